@@ -1,0 +1,18 @@
+module github.com/inktrace/inktrace/cmd/inktrace
+
+go 1.26.0
+
+require (
+	github.com/inktrace/inktrace/gen/go v0.0.0
+	github.com/inktrace/inktrace/internal v0.0.0
+	github.com/inktrace/inktrace/services/detector v0.0.0
+	github.com/inktrace/inktrace/services/scorer v0.0.0
+)
+
+replace github.com/inktrace/inktrace/gen/go => ../../gen/go
+
+replace github.com/inktrace/inktrace/internal => ../../internal
+
+replace github.com/inktrace/inktrace/services/scorer => ../../services/scorer
+
+replace github.com/inktrace/inktrace/services/detector => ../../services/detector

@@ -1,0 +1,3 @@
+module github.com/inktrace/inktrace/gen/go
+
+go 1.26.0

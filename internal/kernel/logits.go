@@ -1,0 +1,45 @@
+package kernel
+
+import "math"
+
+// Logits reduces one position's logits, a chunk at a time, to the statistics
+// of the token observed there. The logits never have to exist as a whole.
+type Logits struct {
+	observed, peak float32
+	// The sums of e^d, d*e^d and d*d*e^d so far, for d = logit - peak.
+	m0, m1, m2 float64
+	above      int32
+}
+
+// NewLogits starts a reduction, given the logit of the observed token.
+func NewLogits(observed float32) Logits {
+	// The assembly compares by the sign of a difference, so -0 must become 0.
+	return Logits{observed: observed + 0, peak: observed}
+}
+
+// Add takes in chunk[:n]. It may overwrite the rest of chunk, which must reach
+// a multiple of Lanes.
+func (l *Logits) Add(chunk []float32, n int) {
+	chunk = padded(chunk, n)
+	if peak := active.max(chunk); peak > l.peak {
+		shift := float64(l.peak) - float64(peak)
+		factor := math.Exp(shift)
+		l.m2 = factor * (l.m2 + 2*shift*l.m1 + shift*shift*l.m0)
+		l.m1 = factor * (l.m1 + shift*l.m0)
+		l.m0 *= factor
+		l.peak = peak
+	}
+	m0, m1, m2, above := active.moments(chunk, l.peak, l.observed)
+	l.m0 += float64(m0)
+	l.m1 += float64(m1)
+	l.m2 += float64(m2)
+	l.above += above
+}
+
+// Statistics returns the observed token's log-probability and rank, and the
+// entropy and the variance of log-probability of the whole distribution.
+func (l *Logits) Statistics() (logprob float32, rank int32, entropy, variance float32) {
+	logSum, mean := max(math.Log(l.m0), 0), l.m1/l.m0
+	return float32(float64(l.observed-l.peak) - logSum), 1 + l.above,
+		float32(logSum - mean), float32(max(l.m2/l.m0-mean*mean, 0))
+}

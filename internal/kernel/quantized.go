@@ -1,0 +1,137 @@
+package kernel
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+)
+
+// zeroPoint is added to quantised inputs, because VNNI multiplies unsigned
+// bytes by signed ones.
+const zeroPoint = 128
+
+// Quantized holds rows of 8-bit values with one scale each.
+//
+// Each group of 64 values is first multiplied by a Hadamard matrix. That
+// spreads outliers over the group, so one scale can serve a whole row and the
+// inner loop of a product is all integers. Inputs and weights are rotated
+// alike, which leaves their product unchanged.
+type Quantized struct {
+	// Scales has a factor for each row. Callers may fold their own into it.
+	Scales  []float32
+	values  []uint8
+	stride  int // bytes in a row of values
+	rotated []float32
+}
+
+// Set replaces q with the rows of x, each multiplied by gain.
+func (q *Quantized) Set(x Matrix, gain []float32) {
+	x.check()
+	if x.Cols%Panel != 0 || len(gain) != x.Cols {
+		panic("kernel: shapes do not match")
+	}
+	q.Scales = slices.Grow(q.Scales[:0], x.Rows)[:x.Rows]
+	q.stride = x.Cols
+	if active.words {
+		q.stride *= 2
+	}
+	q.values = slices.Grow(q.values[:0], x.Rows*q.stride)[:x.Rows*q.stride]
+	q.rotated = slices.Grow(q.rotated[:0], x.Cols)[:x.Cols]
+	for r := range x.Rows {
+		const leastPeak = 1e-30 // keeps a row of zeros finite
+		peak := max(active.rotate(q.rotated, x.Row(r), gain), leastPeak)
+		active.round(q.row(r), q.rotated, 127/peak)
+		q.Scales[r] = peak / 127 / 8 // the Hadamard matrix stretches by sqrt(64)
+	}
+}
+
+func (q *Quantized) row(r int) []uint8 { return q.values[r*q.stride:][:q.stride] }
+
+// input decodes value i of a quantised row.
+func (s *set) input(row []uint8, i int) int32 {
+	if s.words {
+		return int32(int8(row[2*i]))
+	}
+	return signed(row[i])
+}
+
+// Weights is a quantised matrix laid out for products, in panels of 64
+// outputs. A panel holds, for every four inputs, those four weights of each
+// output; then an int32 for each output that cancels zeroPoint; then a float32
+// scale for each output.
+type Weights struct {
+	Data    []byte
+	In, Out int
+}
+
+// WeightsSize is the length of Data for a matrix of this shape.
+func WeightsSize(in, out int) int { return out / Panel * panelSize(in) }
+
+func panelSize(in int) int              { return (in + 8) * Panel }
+func weightIndex(input, column int) int { return input&^3*Panel + 4*column + input&3 }
+func offsetIndex(in, column int) int    { return in*Panel + 4*column }
+func scaleIndex(in, column int) int     { return (in+4)*Panel + 4*column }
+func (w Weights) panel(output int) []byte {
+	return w.Data[WeightsSize(w.In, output):][:panelSize(w.In)]
+}
+
+func columnScale(panel []byte, in, column int) float32 {
+	return math.Float32frombits(binary.LittleEndian.Uint32(panel[scaleIndex(in, column):]))
+}
+
+// Outputs returns a view of outputs [from, to), which are multiples of Panel.
+func (w Weights) Outputs(from, to int) Weights {
+	return Weights{Data: w.Data[WeightsSize(w.In, from):WeightsSize(w.In, to)], In: w.In, Out: to - from}
+}
+
+// Pack fills w from q, which has a row for each output.
+func (w Weights) Pack(q *Quantized) {
+	for output := range w.Out {
+		panel, column := w.panel(output), output%Panel
+		var sum int32
+		row := q.row(output)
+		for i := range w.In {
+			value := active.input(row, i)
+			panel[weightIndex(i, column)] = byte(value)
+			sum += value
+		}
+		binary.LittleEndian.PutUint32(panel[offsetIndex(w.In, column):], uint32(-zeroPoint*sum))
+		binary.LittleEndian.PutUint32(panel[scaleIndex(w.In, column):], math.Float32bits(q.Scales[output]))
+	}
+}
+
+// Mul sets c to the product of x and w.
+func (w Weights) Mul(c Matrix, x *Quantized) { w.mul(c, x, false) }
+
+// MulAdd adds the product of x and w to c.
+func (w Weights) MulAdd(c Matrix, x *Quantized) { w.mul(c, x, true) }
+
+func (w Weights) mul(c Matrix, x *Quantized, add bool) {
+	c.check()
+	if c.Rows != len(x.Scales) || c.Cols != w.Out || len(x.rotated) != w.In {
+		panic("kernel: shapes do not match")
+	}
+	// Each tile prefetches its share of the next panel, a cache line a step at most.
+	tiles := (c.Rows + TileRows - 1) / TileRows
+	fetchStep := min(4*Panel/tiles+1, 64)
+	for output := 0; output < w.Out; output += Panel {
+		panel := w.panel(output)
+		for tile := range tiles {
+			row := tile * TileRows
+			active.intTile(c.Data[row*c.Stride+output:], c.Stride,
+				x.values[row*x.stride:], x.Scales[row:], min(TileRows, c.Rows-row),
+				panel, w.In, len(panel)+tile*fetchStep*w.In/4, fetchStep, add)
+		}
+	}
+}
+
+// At returns one element of the product of x and w, to the bit as Mul does.
+func (w Weights) At(x *Quantized, row, output int) float32 {
+	panel, column := w.panel(output), output%Panel
+	var sum int32
+	inputs := x.row(row)
+	for i := range w.In {
+		sum += active.input(inputs, i) * int32(int8(panel[weightIndex(i, column)]))
+	}
+	return dequantize(sum, x.Scales[row], columnScale(panel, w.In, column))
+}

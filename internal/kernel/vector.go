@@ -1,0 +1,44 @@
+package kernel
+
+import "math"
+
+// whole panics unless x is a positive number of whole vectors, since the
+// assembly would run past its end.
+func whole(x []float32) []float32 {
+	if len(x) == 0 || len(x)%Lanes != 0 {
+		panic("kernel: length is not a positive multiple of Lanes")
+	}
+	return x
+}
+
+// Dot returns the inner product of x and y.
+func Dot(x, y []float32) float32 { return active.dot(whole(x), y[:len(x)]) }
+
+// Scale multiplies x by factor in place.
+func Scale(x []float32, factor float32) { active.scale(whole(x), factor) }
+
+// SwiGLU replaces gate with silu(gate) * up.
+func SwiGLU(gate, up []float32) { active.swiglu(whole(gate), up[:len(gate)]) }
+
+// Rope turns each point (x[i], y[i]) by the angle of cos[i] and sin[i].
+func Rope(x, y, cos, sin []float32) {
+	active.rope(whole(x), y[:len(x)], cos[:len(x)], sin[:len(x)])
+}
+
+// Softmax replaces x[:n] with unnormalised probabilities and x[n:] with zeros,
+// and returns the sum that normalises them.
+func Softmax(x []float32, n int) float32 {
+	used := padded(x, n)
+	sum := active.exp(used, active.max(used))
+	clear(x[n:])
+	return sum
+}
+
+// padded extends x[:n] to whole vectors with values that have no probability.
+func padded(x []float32, n int) []float32 {
+	x = x[:RoundUp(n, Lanes)]
+	for i := n; i < len(x); i++ {
+		x[i] = -math.MaxFloat32
+	}
+	return whole(x)
+}

@@ -1,0 +1,128 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// A tile is the block of a matrix product that one kernel call computes. With
+// AVX-512 its sums fill 24 of the 32 registers. AVX2 has room for 12, and so
+// covers the tile in parts.
+const tileRows, tileColumns = 6, 64
+
+// part is a rectangle of a tile whose sums stay in registers.
+type part struct {
+	row, rows       int
+	vector, vectors int
+}
+
+func (s isa) parts(rows, vectors int) []part {
+	var parts []part
+	for row := 0; row < tileRows; row += rows {
+		for vector := 0; vector < tileColumns/s.lanes; vector += vectors {
+			parts = append(parts, part{row, rows, vector, vectors})
+		}
+	}
+	return parts
+}
+
+func (p part) label(name string) string { return fmt.Sprintf("%s_%d_%d", name, p.row, p.vector) }
+
+// sums makes the part's accumulators, by row and vector.
+func (p part) sums(start func(vector int) reg.VecVirtual) [][]reg.VecVirtual {
+	sums := make([][]reg.VecVirtual, p.rows)
+	for r := range sums {
+		for v := range p.vectors {
+			sums[r] = append(sums[r], start(p.vector+v))
+		}
+	}
+	return sums
+}
+
+// rowPointers addresses the part's rows of a. Rows past the last real one
+// repeat it, so a short tile never reads out of bounds.
+func (p part) rowPointers(stride reg.Register) []reg.Register {
+	last := integer("rows")
+	DECQ(last)
+	a := base("a")
+	var pointers []reg.Register
+	for r := range p.rows {
+		pointer := GP64()
+		MOVQ(U32(p.row+r), pointer)
+		CMPQ(pointer, last)
+		CMOVQGT(last, pointer)
+		IMULQ(stride, pointer)
+		ADDQ(a, pointer)
+		pointers = append(pointers, pointer)
+	}
+	return pointers
+}
+
+func floatStride(name string) reg.Register {
+	stride := integer(name)
+	SHLQ(U8(2), stride)
+	return stride
+}
+
+// store writes the real rows of sums to c, or adds them to it.
+func (s isa) store(p part, sums [][]reg.VecVirtual, finish func(r int)) {
+	c, stride, rows := base("c"), floatStride("cStride"), integer("rows")
+	add := Load(Param("add"), GP8())
+	for range p.row {
+		ADDQ(stride, c)
+	}
+	for r, row := range sums {
+		CMPQ(rows, U8(p.row+r))
+		JLE(LabelRef(p.label("done")))
+		finish(r)
+		at := func(v int) Mem { return Mem{Base: c, Disp: (p.vector + v) * s.bytes()} }
+		write := p.label(fmt.Sprint("write", r))
+		TESTB(add, add)
+		JZ(LabelRef(write))
+		for v, sum := range row {
+			VADDPS(at(v), sum, sum)
+		}
+		Label(write)
+		for v, sum := range row {
+			VMOVUPS(sum, at(v))
+		}
+		ADDQ(stride, c)
+	}
+	Label(p.label("done"))
+}
+
+func (s isa) floatTile() {
+	s.function("floatTile", "func(c []float32, cStride int, a []float32, aStride, aStep, rows int, b []float32, bStride, k int, add bool)")
+	parts := s.parts(6, 4)
+	if s == avx2 {
+		parts = s.parts(6, 2)
+	}
+	for _, p := range parts {
+		rows := p.rowPointers(floatStride("aStride"))
+		sums := p.sums(func(int) reg.VecVirtual { return s.zero() })
+		b, bStride, aStep, k, i := base("b"), floatStride("bStride"), integer("aStep"), integer("k"), GP64()
+		XORQ(i, i)
+
+		Label(p.label("loop"))
+		var w []reg.VecVirtual
+		for v := range p.vectors {
+			w = append(w, s.load(Mem{Base: b, Disp: (p.vector + v) * s.bytes()}))
+		}
+		for r, row := range sums {
+			a := s.broadcast(Mem{Base: rows[r], Index: i, Scale: 4})
+			for v, sum := range row {
+				VFMADD231PS(w[v], a, sum)
+			}
+		}
+		ADDQ(bStride, b)
+		ADDQ(aStep, i)
+		DECQ(k)
+		JNZ(LabelRef(p.label("loop")))
+
+		s.store(p, sums, func(int) {})
+	}
+	ret()
+}
