@@ -73,7 +73,7 @@ TEXT ·intTileAVX512(SB), NOSPLIT, $0-137
 	ADDQ    CX, DX
 	XORQ    R12, R12
 
-loop_0_0:
+loop_0:
 	PREFETCHT1   (DX)
 	VMOVUPS      (CX), Z24
 	VMOVUPS      64(CX), Z25
@@ -113,7 +113,7 @@ loop_0_0:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x04, R12
 	CMPQ         R12, AX
-	JL           loop_0_0
+	JL           loop_0
 	MOVQ         scales_base+56(FP), AX
 	MOVQ         c_base+0(FP), DX
 	MOVQ         cStride+24(FP), BX
@@ -121,7 +121,7 @@ loop_0_0:
 	MOVQ         rows+80(FP), SI
 	MOVB         add+136(FP), DI
 	CMPQ         SI, $0x00
-	JLE          done_0_0
+	JLE          done_0
 	VBROADCASTSS (AX), Z24
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z24, Z0, Z0
@@ -136,20 +136,20 @@ loop_0_0:
 	VMULPS       Z24, Z3, Z3
 	VMULPS       448(CX), Z3, Z3
 	TESTB        DI, DI
-	JZ           write0_0_0
+	JZ           write0_0
 	VADDPS       (DX), Z0, Z0
 	VADDPS       64(DX), Z1, Z1
 	VADDPS       128(DX), Z2, Z2
 	VADDPS       192(DX), Z3, Z3
 
-write0_0_0:
+write0_0:
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, 128(DX)
 	VMOVUPS      Z3, 192(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x01
-	JLE          done_0_0
+	JLE          done_0
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z4, Z4
 	VMULPS       Z0, Z4, Z4
@@ -164,20 +164,20 @@ write0_0_0:
 	VMULPS       Z0, Z7, Z7
 	VMULPS       448(CX), Z7, Z7
 	TESTB        DI, DI
-	JZ           write1_0_0
+	JZ           write1_0
 	VADDPS       (DX), Z4, Z4
 	VADDPS       64(DX), Z5, Z5
 	VADDPS       128(DX), Z6, Z6
 	VADDPS       192(DX), Z7, Z7
 
-write1_0_0:
+write1_0:
 	VMOVUPS      Z4, (DX)
 	VMOVUPS      Z5, 64(DX)
 	VMOVUPS      Z6, 128(DX)
 	VMOVUPS      Z7, 192(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x02
-	JLE          done_0_0
+	JLE          done_0
 	VBROADCASTSS 8(AX), Z0
 	VCVTDQ2PS    Z8, Z8
 	VMULPS       Z0, Z8, Z8
@@ -192,20 +192,20 @@ write1_0_0:
 	VMULPS       Z0, Z11, Z11
 	VMULPS       448(CX), Z11, Z11
 	TESTB        DI, DI
-	JZ           write2_0_0
+	JZ           write2_0
 	VADDPS       (DX), Z8, Z8
 	VADDPS       64(DX), Z9, Z9
 	VADDPS       128(DX), Z10, Z10
 	VADDPS       192(DX), Z11, Z11
 
-write2_0_0:
+write2_0:
 	VMOVUPS      Z8, (DX)
 	VMOVUPS      Z9, 64(DX)
 	VMOVUPS      Z10, 128(DX)
 	VMOVUPS      Z11, 192(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x03
-	JLE          done_0_0
+	JLE          done_0
 	VBROADCASTSS 12(AX), Z0
 	VCVTDQ2PS    Z12, Z12
 	VMULPS       Z0, Z12, Z12
@@ -220,20 +220,20 @@ write2_0_0:
 	VMULPS       Z0, Z15, Z15
 	VMULPS       448(CX), Z15, Z15
 	TESTB        DI, DI
-	JZ           write3_0_0
+	JZ           write3_0
 	VADDPS       (DX), Z12, Z12
 	VADDPS       64(DX), Z13, Z13
 	VADDPS       128(DX), Z14, Z14
 	VADDPS       192(DX), Z15, Z15
 
-write3_0_0:
+write3_0:
 	VMOVUPS      Z12, (DX)
 	VMOVUPS      Z13, 64(DX)
 	VMOVUPS      Z14, 128(DX)
 	VMOVUPS      Z15, 192(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x04
-	JLE          done_0_0
+	JLE          done_0
 	VBROADCASTSS 16(AX), Z0
 	VCVTDQ2PS    Z16, Z16
 	VMULPS       Z0, Z16, Z16
@@ -248,20 +248,20 @@ write3_0_0:
 	VMULPS       Z0, Z19, Z19
 	VMULPS       448(CX), Z19, Z19
 	TESTB        DI, DI
-	JZ           write4_0_0
+	JZ           write4_0
 	VADDPS       (DX), Z16, Z16
 	VADDPS       64(DX), Z17, Z17
 	VADDPS       128(DX), Z18, Z18
 	VADDPS       192(DX), Z19, Z19
 
-write4_0_0:
+write4_0:
 	VMOVUPS      Z16, (DX)
 	VMOVUPS      Z17, 64(DX)
 	VMOVUPS      Z18, 128(DX)
 	VMOVUPS      Z19, 192(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x05
-	JLE          done_0_0
+	JLE          done_0
 	VBROADCASTSS 20(AX), Z0
 	VCVTDQ2PS    Z20, Z20
 	VMULPS       Z0, Z20, Z20
@@ -276,20 +276,20 @@ write4_0_0:
 	VMULPS       Z0, Z23, Z23
 	VMULPS       448(CX), Z23, Z23
 	TESTB        DI, DI
-	JZ           write5_0_0
+	JZ           write5_0
 	VADDPS       (DX), Z20, Z20
 	VADDPS       64(DX), Z21, Z21
 	VADDPS       128(DX), Z22, Z22
 	VADDPS       192(DX), Z23, Z23
 
-write5_0_0:
+write5_0:
 	VMOVUPS Z20, (DX)
 	VMOVUPS Z21, 64(DX)
 	VMOVUPS Z22, 128(DX)
 	VMOVUPS Z23, 192(DX)
 	ADDQ    BX, DX
 
-done_0_0:
+done_0:
 	VZEROUPPER
 	RET
 
@@ -362,7 +362,7 @@ TEXT ·floatTileAVX512(SB), NOSPLIT, $0-121
 	MOVQ    k+112(FP), R11
 	XORQ    R12, R12
 
-loop_0_0:
+loop_0:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -400,104 +400,104 @@ loop_0_0:
 	ADDQ         CX, AX
 	ADDQ         DX, R12
 	DECQ         R11
-	JNZ          loop_0_0
+	JNZ          loop_0
 	MOVQ         c_base+0(FP), AX
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
 	MOVQ         rows+72(FP), DX
 	MOVB         add+120(FP), BL
 	CMPQ         DX, $0x00
-	JLE          done_0_0
+	JLE          done_0
 	TESTB        BL, BL
-	JZ           write0_0_0
+	JZ           write0_0
 	VADDPS       (AX), Z0, Z0
 	VADDPS       64(AX), Z1, Z1
 	VADDPS       128(AX), Z2, Z2
 	VADDPS       192(AX), Z3, Z3
 
-write0_0_0:
+write0_0:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x01
-	JLE     done_0_0
+	JLE     done_0
 	TESTB   BL, BL
-	JZ      write1_0_0
+	JZ      write1_0
 	VADDPS  (AX), Z4, Z4
 	VADDPS  64(AX), Z5, Z5
 	VADDPS  128(AX), Z6, Z6
 	VADDPS  192(AX), Z7, Z7
 
-write1_0_0:
+write1_0:
 	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, 64(AX)
 	VMOVUPS Z6, 128(AX)
 	VMOVUPS Z7, 192(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x02
-	JLE     done_0_0
+	JLE     done_0
 	TESTB   BL, BL
-	JZ      write2_0_0
+	JZ      write2_0
 	VADDPS  (AX), Z8, Z8
 	VADDPS  64(AX), Z9, Z9
 	VADDPS  128(AX), Z10, Z10
 	VADDPS  192(AX), Z11, Z11
 
-write2_0_0:
+write2_0:
 	VMOVUPS Z8, (AX)
 	VMOVUPS Z9, 64(AX)
 	VMOVUPS Z10, 128(AX)
 	VMOVUPS Z11, 192(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x03
-	JLE     done_0_0
+	JLE     done_0
 	TESTB   BL, BL
-	JZ      write3_0_0
+	JZ      write3_0
 	VADDPS  (AX), Z12, Z12
 	VADDPS  64(AX), Z13, Z13
 	VADDPS  128(AX), Z14, Z14
 	VADDPS  192(AX), Z15, Z15
 
-write3_0_0:
+write3_0:
 	VMOVUPS Z12, (AX)
 	VMOVUPS Z13, 64(AX)
 	VMOVUPS Z14, 128(AX)
 	VMOVUPS Z15, 192(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x04
-	JLE     done_0_0
+	JLE     done_0
 	TESTB   BL, BL
-	JZ      write4_0_0
+	JZ      write4_0
 	VADDPS  (AX), Z16, Z16
 	VADDPS  64(AX), Z17, Z17
 	VADDPS  128(AX), Z18, Z18
 	VADDPS  192(AX), Z19, Z19
 
-write4_0_0:
+write4_0:
 	VMOVUPS Z16, (AX)
 	VMOVUPS Z17, 64(AX)
 	VMOVUPS Z18, 128(AX)
 	VMOVUPS Z19, 192(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x05
-	JLE     done_0_0
+	JLE     done_0
 	TESTB   BL, BL
-	JZ      write5_0_0
+	JZ      write5_0
 	VADDPS  (AX), Z20, Z20
 	VADDPS  64(AX), Z21, Z21
 	VADDPS  128(AX), Z22, Z22
 	VADDPS  192(AX), Z23, Z23
 
-write5_0_0:
+write5_0:
 	VMOVUPS Z20, (AX)
 	VMOVUPS Z21, 64(AX)
 	VMOVUPS Z22, 128(AX)
 	VMOVUPS Z23, 192(AX)
 	ADDQ    CX, AX
 
-done_0_0:
+done_0:
 	VZEROUPPER
 	RET
 
@@ -1207,208 +1207,109 @@ loop:
 TEXT ·intTileAVX2(SB), NOSPLIT, $0-137
 	MOVQ    k+112(FP), AX
 	MOVQ    panel_base+88(FP), CX
-	MOVQ    k+112(FP), DX
-	ADDQ    DX, DX
-	MOVQ    rows+80(FP), BX
-	DECQ    BX
-	MOVQ    a_base+32(FP), SI
-	MOVQ    $0x00000000, DI
-	CMPQ    DI, BX
-	CMOVQGT BX, DI
-	IMULQ   DX, DI
-	ADDQ    SI, DI
-	MOVQ    $0x00000001, R8
-	CMPQ    R8, BX
-	CMOVQGT BX, R8
-	IMULQ   DX, R8
-	ADDQ    SI, R8
-	MOVQ    $0x00000002, R9
-	CMPQ    R9, BX
-	CMOVQGT BX, R9
-	IMULQ   DX, R9
-	ADDQ    SI, R9
-	MOVQ    $0x00000003, R10
-	CMPQ    R10, BX
-	CMOVQGT BX, R10
-	IMULQ   DX, R10
-	ADDQ    SI, R10
-	MOVQ    $0x00000004, R11
-	CMPQ    R11, BX
-	CMOVQGT BX, R11
-	IMULQ   DX, R11
-	ADDQ    SI, R11
-	MOVQ    $0x00000005, R12
-	CMPQ    R12, BX
-	CMOVQGT BX, R12
-	IMULQ   DX, R12
-	ADDQ    SI, R12
-	VMOVUPS table17<>+0(SB), Y0
-	VMOVUPS table17<>+0(SB), Y1
-	VMOVUPS table17<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
-	VMOVUPS table17<>+0(SB), Y4
-	VMOVUPS table17<>+0(SB), Y5
-	VMOVUPS table17<>+0(SB), Y6
-	VMOVUPS table17<>+0(SB), Y7
-	VMOVUPS table17<>+0(SB), Y8
-	VMOVUPS table17<>+0(SB), Y9
-	VMOVUPS table17<>+0(SB), Y10
-	VMOVUPS table17<>+0(SB), Y11
+	MOVQ    rows+80(FP), DX
+	DECQ    DX
+	MOVQ    a_base+32(FP), BX
+	MOVQ    $0x00000000, SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	IMULQ   AX, SI
+	ADDQ    BX, SI
+	MOVQ    $0x00000001, DI
+	CMPQ    DI, DX
+	CMOVQGT DX, DI
+	IMULQ   AX, DI
+	ADDQ    BX, DI
+	MOVQ    $0x00000002, R8
+	CMPQ    R8, DX
+	CMOVQGT DX, R8
+	IMULQ   AX, R8
+	ADDQ    BX, R8
+	MOVQ    $0x00000003, R9
+	CMPQ    R9, DX
+	CMOVQGT DX, R9
+	IMULQ   AX, R9
+	ADDQ    BX, R9
+	MOVQ    $0x00000004, R10
+	CMPQ    R10, DX
+	CMOVQGT DX, R10
+	IMULQ   AX, R10
+	ADDQ    BX, R10
+	MOVQ    $0x00000005, R11
+	CMPQ    R11, DX
+	CMOVQGT DX, R11
+	IMULQ   AX, R11
+	ADDQ    BX, R11
+	IMUL3Q  $0x40, AX, DX
+	ADDQ    CX, DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
+	VMOVUPS (DX), Y6
+	VMOVUPS 32(DX), Y7
+	VMOVUPS (DX), Y8
+	VMOVUPS 32(DX), Y9
+	VMOVUPS (DX), Y10
+	VMOVUPS 32(DX), Y11
 	MOVQ    fetchFrom+120(FP), DX
 	MOVQ    fetchStep+128(FP), BX
-	IMUL3Q  $0x00, BX, SI
-	ADDQ    SI, DX
-	IMUL3Q  $0x04, BX, BX
 	ADDQ    CX, DX
-	XORQ    SI, SI
+	XORQ    R12, R12
 
-loop_0_0:
+loop_0:
 	PREFETCHT1   (DX)
-	VPMOVSXBW    (CX), Y12
-	VPMOVSXBW    16(CX), Y13
-	VPBROADCASTQ (DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VMOVUPS      (CX), Y12
+	VMOVUPS      32(CX), Y13
+	VBROADCASTSS (SI)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ (R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VBROADCASTSS (DI)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ (R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VBROADCASTSS (R8)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ (R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VBROADCASTSS (R9)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ (R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VBROADCASTSS (R10)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ (R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
+	VBROADCASTSS (R11)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y12
+	VPMADDWD     table17<>+0(SB), Y12, Y12
 	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    256(CX), Y12
-	VPMOVSXBW    272(CX), Y13
-	VPBROADCASTQ 8(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 8(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 8(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 8(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 8(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 8(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    512(CX), Y12
-	VPMOVSXBW    528(CX), Y13
-	VPBROADCASTQ 16(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 16(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 16(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 16(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 16(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 16(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    768(CX), Y12
-	VPMOVSXBW    784(CX), Y13
-	VPBROADCASTQ 24(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 24(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 24(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 24(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 24(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 24(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
+	VPMADDUBSW   Y13, Y14, Y12
+	VPMADDWD     table17<>+0(SB), Y12, Y12
+	VPADDD       Y12, Y11, Y11
 	ADDQ         BX, DX
-	ADDQ         $0x00000400, CX
-	ADDQ         $0x10, SI
-	CMPQ         SI, AX
-	JL           loop_0_0
-	VPHADDD      Y1, Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPHADDD      Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPHADDD      Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPHADDD      Y7, Y6, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPHADDD      Y9, Y8, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VPHADDD      Y11, Y10, Y10
-	VPERMQ       $0xd8, Y10, Y10
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x04, R12
+	CMPQ         R12, AX
+	JL           loop_0
 	MOVQ         scales_base+56(FP), AX
 	MOVQ         c_base+0(FP), DX
 	MOVQ         cStride+24(FP), BX
@@ -1416,289 +1317,220 @@ loop_0_0:
 	MOVQ         rows+80(FP), SI
 	MOVB         add+136(FP), DI
 	CMPQ         SI, $0x00
-	JLE          done_0_0
-	VBROADCASTSS (AX), Y1
+	JLE          done_0
+	VBROADCASTSS (AX), Y12
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y1, Y0, Y0
+	VMULPS       Y12, Y0, Y0
 	VMULPS       256(CX), Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y12, Y1, Y1
+	VMULPS       288(CX), Y1, Y1
 	TESTB        DI, DI
-	JZ           write0_0_0
+	JZ           write0_0
 	VADDPS       (DX), Y0, Y0
+	VADDPS       32(DX), Y1, Y1
 
-write0_0_0:
+write0_0:
 	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x01
-	JLE          done_0_0
+	JLE          done_0
 	VBROADCASTSS 4(AX), Y0
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       Y0, Y2, Y2
 	VMULPS       256(CX), Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y0, Y3, Y3
+	VMULPS       288(CX), Y3, Y3
 	TESTB        DI, DI
-	JZ           write1_0_0
+	JZ           write1_0
 	VADDPS       (DX), Y2, Y2
+	VADDPS       32(DX), Y3, Y3
 
-write1_0_0:
+write1_0:
 	VMOVUPS      Y2, (DX)
+	VMOVUPS      Y3, 32(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x02
-	JLE          done_0_0
+	JLE          done_0
 	VBROADCASTSS 8(AX), Y0
 	VCVTDQ2PS    Y4, Y4
 	VMULPS       Y0, Y4, Y4
 	VMULPS       256(CX), Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y0, Y5, Y5
+	VMULPS       288(CX), Y5, Y5
 	TESTB        DI, DI
-	JZ           write2_0_0
+	JZ           write2_0
 	VADDPS       (DX), Y4, Y4
+	VADDPS       32(DX), Y5, Y5
 
-write2_0_0:
+write2_0:
 	VMOVUPS      Y4, (DX)
+	VMOVUPS      Y5, 32(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x03
-	JLE          done_0_0
+	JLE          done_0
 	VBROADCASTSS 12(AX), Y0
 	VCVTDQ2PS    Y6, Y6
 	VMULPS       Y0, Y6, Y6
 	VMULPS       256(CX), Y6, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y0, Y7, Y7
+	VMULPS       288(CX), Y7, Y7
 	TESTB        DI, DI
-	JZ           write3_0_0
+	JZ           write3_0
 	VADDPS       (DX), Y6, Y6
+	VADDPS       32(DX), Y7, Y7
 
-write3_0_0:
+write3_0:
 	VMOVUPS      Y6, (DX)
+	VMOVUPS      Y7, 32(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x04
-	JLE          done_0_0
+	JLE          done_0
 	VBROADCASTSS 16(AX), Y0
 	VCVTDQ2PS    Y8, Y8
 	VMULPS       Y0, Y8, Y8
 	VMULPS       256(CX), Y8, Y8
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       Y0, Y9, Y9
+	VMULPS       288(CX), Y9, Y9
 	TESTB        DI, DI
-	JZ           write4_0_0
+	JZ           write4_0
 	VADDPS       (DX), Y8, Y8
+	VADDPS       32(DX), Y9, Y9
 
-write4_0_0:
+write4_0:
 	VMOVUPS      Y8, (DX)
+	VMOVUPS      Y9, 32(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x05
-	JLE          done_0_0
+	JLE          done_0
 	VBROADCASTSS 20(AX), Y0
 	VCVTDQ2PS    Y10, Y10
 	VMULPS       Y0, Y10, Y10
 	VMULPS       256(CX), Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       Y0, Y11, Y11
+	VMULPS       288(CX), Y11, Y11
 	TESTB        DI, DI
-	JZ           write5_0_0
+	JZ           write5_0
 	VADDPS       (DX), Y10, Y10
+	VADDPS       32(DX), Y11, Y11
 
-write5_0_0:
+write5_0:
 	VMOVUPS Y10, (DX)
+	VMOVUPS Y11, 32(DX)
 	ADDQ    BX, DX
 
-done_0_0:
+done_0:
 	MOVQ    k+112(FP), AX
 	MOVQ    panel_base+88(FP), CX
-	MOVQ    k+112(FP), DX
-	ADDQ    DX, DX
-	MOVQ    rows+80(FP), BX
-	DECQ    BX
-	MOVQ    a_base+32(FP), SI
-	MOVQ    $0x00000000, DI
-	CMPQ    DI, BX
-	CMOVQGT BX, DI
-	IMULQ   DX, DI
-	ADDQ    SI, DI
-	MOVQ    $0x00000001, R8
-	CMPQ    R8, BX
-	CMOVQGT BX, R8
-	IMULQ   DX, R8
-	ADDQ    SI, R8
-	MOVQ    $0x00000002, R9
-	CMPQ    R9, BX
-	CMOVQGT BX, R9
-	IMULQ   DX, R9
-	ADDQ    SI, R9
-	MOVQ    $0x00000003, R10
-	CMPQ    R10, BX
-	CMOVQGT BX, R10
-	IMULQ   DX, R10
-	ADDQ    SI, R10
-	MOVQ    $0x00000004, R11
-	CMPQ    R11, BX
-	CMOVQGT BX, R11
-	IMULQ   DX, R11
-	ADDQ    SI, R11
-	MOVQ    $0x00000005, R12
-	CMPQ    R12, BX
-	CMOVQGT BX, R12
-	IMULQ   DX, R12
-	ADDQ    SI, R12
-	VMOVUPS table17<>+0(SB), Y0
-	VMOVUPS table17<>+0(SB), Y1
-	VMOVUPS table17<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
-	VMOVUPS table17<>+0(SB), Y4
-	VMOVUPS table17<>+0(SB), Y5
-	VMOVUPS table17<>+0(SB), Y6
-	VMOVUPS table17<>+0(SB), Y7
-	VMOVUPS table17<>+0(SB), Y8
-	VMOVUPS table17<>+0(SB), Y9
-	VMOVUPS table17<>+0(SB), Y10
-	VMOVUPS table17<>+0(SB), Y11
+	MOVQ    rows+80(FP), DX
+	DECQ    DX
+	MOVQ    a_base+32(FP), BX
+	MOVQ    $0x00000000, SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	IMULQ   AX, SI
+	ADDQ    BX, SI
+	MOVQ    $0x00000001, DI
+	CMPQ    DI, DX
+	CMOVQGT DX, DI
+	IMULQ   AX, DI
+	ADDQ    BX, DI
+	MOVQ    $0x00000002, R8
+	CMPQ    R8, DX
+	CMOVQGT DX, R8
+	IMULQ   AX, R8
+	ADDQ    BX, R8
+	MOVQ    $0x00000003, R9
+	CMPQ    R9, DX
+	CMOVQGT DX, R9
+	IMULQ   AX, R9
+	ADDQ    BX, R9
+	MOVQ    $0x00000004, R10
+	CMPQ    R10, DX
+	CMOVQGT DX, R10
+	IMULQ   AX, R10
+	ADDQ    BX, R10
+	MOVQ    $0x00000005, R11
+	CMPQ    R11, DX
+	CMOVQGT DX, R11
+	IMULQ   AX, R11
+	ADDQ    BX, R11
+	IMUL3Q  $0x40, AX, DX
+	ADDQ    CX, DX
+	VMOVUPS 64(DX), Y0
+	VMOVUPS 96(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VMOVUPS 64(DX), Y6
+	VMOVUPS 96(DX), Y7
+	VMOVUPS 64(DX), Y8
+	VMOVUPS 96(DX), Y9
+	VMOVUPS 64(DX), Y10
+	VMOVUPS 96(DX), Y11
 	MOVQ    fetchFrom+120(FP), DX
 	MOVQ    fetchStep+128(FP), BX
-	IMUL3Q  $0x01, BX, SI
-	ADDQ    SI, DX
-	IMUL3Q  $0x04, BX, BX
 	ADDQ    CX, DX
-	XORQ    SI, SI
+	XORQ    R12, R12
 
-loop_0_1:
+loop_2:
 	PREFETCHT1   (DX)
-	VPMOVSXBW    32(CX), Y12
-	VPMOVSXBW    48(CX), Y13
-	VPBROADCASTQ (DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VMOVUPS      64(CX), Y12
+	VMOVUPS      96(CX), Y13
+	VBROADCASTSS (SI)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ (R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VBROADCASTSS (DI)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ (R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VBROADCASTSS (R8)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ (R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VBROADCASTSS (R9)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ (R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VBROADCASTSS (R10)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ (R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
+	VBROADCASTSS (R11)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y12
+	VPMADDWD     table17<>+0(SB), Y12, Y12
 	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    288(CX), Y12
-	VPMOVSXBW    304(CX), Y13
-	VPBROADCASTQ 8(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 8(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 8(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 8(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 8(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 8(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    544(CX), Y12
-	VPMOVSXBW    560(CX), Y13
-	VPBROADCASTQ 16(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 16(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 16(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 16(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 16(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 16(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    800(CX), Y12
-	VPMOVSXBW    816(CX), Y13
-	VPBROADCASTQ 24(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 24(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 24(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 24(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 24(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 24(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
+	VPMADDUBSW   Y13, Y14, Y12
+	VPMADDWD     table17<>+0(SB), Y12, Y12
+	VPADDD       Y12, Y11, Y11
 	ADDQ         BX, DX
-	ADDQ         $0x00000400, CX
-	ADDQ         $0x10, SI
-	CMPQ         SI, AX
-	JL           loop_0_1
-	VPHADDD      Y1, Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPHADDD      Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPHADDD      Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPHADDD      Y7, Y6, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPHADDD      Y9, Y8, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VPHADDD      Y11, Y10, Y10
-	VPERMQ       $0xd8, Y10, Y10
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x04, R12
+	CMPQ         R12, AX
+	JL           loop_2
 	MOVQ         scales_base+56(FP), AX
 	MOVQ         c_base+0(FP), DX
 	MOVQ         cStride+24(FP), BX
@@ -1706,579 +1538,220 @@ loop_0_1:
 	MOVQ         rows+80(FP), SI
 	MOVB         add+136(FP), DI
 	CMPQ         SI, $0x00
-	JLE          done_0_1
-	VBROADCASTSS (AX), Y1
+	JLE          done_2
+	VBROADCASTSS (AX), Y12
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y1, Y0, Y0
-	VMULPS       288(CX), Y0, Y0
-	TESTB        DI, DI
-	JZ           write0_0_1
-	VADDPS       32(DX), Y0, Y0
-
-write0_0_1:
-	VMOVUPS      Y0, 32(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x01
-	JLE          done_0_1
-	VBROADCASTSS 4(AX), Y0
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y0, Y2, Y2
-	VMULPS       288(CX), Y2, Y2
-	TESTB        DI, DI
-	JZ           write1_0_1
-	VADDPS       32(DX), Y2, Y2
-
-write1_0_1:
-	VMOVUPS      Y2, 32(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x02
-	JLE          done_0_1
-	VBROADCASTSS 8(AX), Y0
-	VCVTDQ2PS    Y4, Y4
-	VMULPS       Y0, Y4, Y4
-	VMULPS       288(CX), Y4, Y4
-	TESTB        DI, DI
-	JZ           write2_0_1
-	VADDPS       32(DX), Y4, Y4
-
-write2_0_1:
-	VMOVUPS      Y4, 32(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x03
-	JLE          done_0_1
-	VBROADCASTSS 12(AX), Y0
-	VCVTDQ2PS    Y6, Y6
-	VMULPS       Y0, Y6, Y6
-	VMULPS       288(CX), Y6, Y6
-	TESTB        DI, DI
-	JZ           write3_0_1
-	VADDPS       32(DX), Y6, Y6
-
-write3_0_1:
-	VMOVUPS      Y6, 32(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x04
-	JLE          done_0_1
-	VBROADCASTSS 16(AX), Y0
-	VCVTDQ2PS    Y8, Y8
-	VMULPS       Y0, Y8, Y8
-	VMULPS       288(CX), Y8, Y8
-	TESTB        DI, DI
-	JZ           write4_0_1
-	VADDPS       32(DX), Y8, Y8
-
-write4_0_1:
-	VMOVUPS      Y8, 32(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x05
-	JLE          done_0_1
-	VBROADCASTSS 20(AX), Y0
-	VCVTDQ2PS    Y10, Y10
-	VMULPS       Y0, Y10, Y10
-	VMULPS       288(CX), Y10, Y10
-	TESTB        DI, DI
-	JZ           write5_0_1
-	VADDPS       32(DX), Y10, Y10
-
-write5_0_1:
-	VMOVUPS Y10, 32(DX)
-	ADDQ    BX, DX
-
-done_0_1:
-	MOVQ    k+112(FP), AX
-	MOVQ    panel_base+88(FP), CX
-	MOVQ    k+112(FP), DX
-	ADDQ    DX, DX
-	MOVQ    rows+80(FP), BX
-	DECQ    BX
-	MOVQ    a_base+32(FP), SI
-	MOVQ    $0x00000000, DI
-	CMPQ    DI, BX
-	CMOVQGT BX, DI
-	IMULQ   DX, DI
-	ADDQ    SI, DI
-	MOVQ    $0x00000001, R8
-	CMPQ    R8, BX
-	CMOVQGT BX, R8
-	IMULQ   DX, R8
-	ADDQ    SI, R8
-	MOVQ    $0x00000002, R9
-	CMPQ    R9, BX
-	CMOVQGT BX, R9
-	IMULQ   DX, R9
-	ADDQ    SI, R9
-	MOVQ    $0x00000003, R10
-	CMPQ    R10, BX
-	CMOVQGT BX, R10
-	IMULQ   DX, R10
-	ADDQ    SI, R10
-	MOVQ    $0x00000004, R11
-	CMPQ    R11, BX
-	CMOVQGT BX, R11
-	IMULQ   DX, R11
-	ADDQ    SI, R11
-	MOVQ    $0x00000005, R12
-	CMPQ    R12, BX
-	CMOVQGT BX, R12
-	IMULQ   DX, R12
-	ADDQ    SI, R12
-	VMOVUPS table17<>+0(SB), Y0
-	VMOVUPS table17<>+0(SB), Y1
-	VMOVUPS table17<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
-	VMOVUPS table17<>+0(SB), Y4
-	VMOVUPS table17<>+0(SB), Y5
-	VMOVUPS table17<>+0(SB), Y6
-	VMOVUPS table17<>+0(SB), Y7
-	VMOVUPS table17<>+0(SB), Y8
-	VMOVUPS table17<>+0(SB), Y9
-	VMOVUPS table17<>+0(SB), Y10
-	VMOVUPS table17<>+0(SB), Y11
-	MOVQ    fetchFrom+120(FP), DX
-	MOVQ    fetchStep+128(FP), BX
-	IMUL3Q  $0x02, BX, SI
-	ADDQ    SI, DX
-	IMUL3Q  $0x04, BX, BX
-	ADDQ    CX, DX
-	XORQ    SI, SI
-
-loop_0_2:
-	PREFETCHT1   (DX)
-	VPMOVSXBW    64(CX), Y12
-	VPMOVSXBW    80(CX), Y13
-	VPBROADCASTQ (DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ (R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ (R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ (R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ (R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ (R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    320(CX), Y12
-	VPMOVSXBW    336(CX), Y13
-	VPBROADCASTQ 8(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 8(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 8(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 8(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 8(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 8(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    576(CX), Y12
-	VPMOVSXBW    592(CX), Y13
-	VPBROADCASTQ 16(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 16(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 16(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 16(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 16(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 16(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    832(CX), Y12
-	VPMOVSXBW    848(CX), Y13
-	VPBROADCASTQ 24(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 24(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 24(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 24(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 24(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 24(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	ADDQ         BX, DX
-	ADDQ         $0x00000400, CX
-	ADDQ         $0x10, SI
-	CMPQ         SI, AX
-	JL           loop_0_2
-	VPHADDD      Y1, Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPHADDD      Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPHADDD      Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPHADDD      Y7, Y6, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPHADDD      Y9, Y8, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VPHADDD      Y11, Y10, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	MOVQ         scales_base+56(FP), AX
-	MOVQ         c_base+0(FP), DX
-	MOVQ         cStride+24(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         rows+80(FP), SI
-	MOVB         add+136(FP), DI
-	CMPQ         SI, $0x00
-	JLE          done_0_2
-	VBROADCASTSS (AX), Y1
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y1, Y0, Y0
+	VMULPS       Y12, Y0, Y0
 	VMULPS       320(CX), Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y12, Y1, Y1
+	VMULPS       352(CX), Y1, Y1
 	TESTB        DI, DI
-	JZ           write0_0_2
+	JZ           write0_2
 	VADDPS       64(DX), Y0, Y0
+	VADDPS       96(DX), Y1, Y1
 
-write0_0_2:
+write0_2:
 	VMOVUPS      Y0, 64(DX)
+	VMOVUPS      Y1, 96(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x01
-	JLE          done_0_2
+	JLE          done_2
 	VBROADCASTSS 4(AX), Y0
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       Y0, Y2, Y2
 	VMULPS       320(CX), Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y0, Y3, Y3
+	VMULPS       352(CX), Y3, Y3
 	TESTB        DI, DI
-	JZ           write1_0_2
+	JZ           write1_2
 	VADDPS       64(DX), Y2, Y2
+	VADDPS       96(DX), Y3, Y3
 
-write1_0_2:
+write1_2:
 	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y3, 96(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x02
-	JLE          done_0_2
+	JLE          done_2
 	VBROADCASTSS 8(AX), Y0
 	VCVTDQ2PS    Y4, Y4
 	VMULPS       Y0, Y4, Y4
 	VMULPS       320(CX), Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y0, Y5, Y5
+	VMULPS       352(CX), Y5, Y5
 	TESTB        DI, DI
-	JZ           write2_0_2
+	JZ           write2_2
 	VADDPS       64(DX), Y4, Y4
+	VADDPS       96(DX), Y5, Y5
 
-write2_0_2:
+write2_2:
 	VMOVUPS      Y4, 64(DX)
+	VMOVUPS      Y5, 96(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x03
-	JLE          done_0_2
+	JLE          done_2
 	VBROADCASTSS 12(AX), Y0
 	VCVTDQ2PS    Y6, Y6
 	VMULPS       Y0, Y6, Y6
 	VMULPS       320(CX), Y6, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y0, Y7, Y7
+	VMULPS       352(CX), Y7, Y7
 	TESTB        DI, DI
-	JZ           write3_0_2
+	JZ           write3_2
 	VADDPS       64(DX), Y6, Y6
+	VADDPS       96(DX), Y7, Y7
 
-write3_0_2:
+write3_2:
 	VMOVUPS      Y6, 64(DX)
+	VMOVUPS      Y7, 96(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x04
-	JLE          done_0_2
+	JLE          done_2
 	VBROADCASTSS 16(AX), Y0
 	VCVTDQ2PS    Y8, Y8
 	VMULPS       Y0, Y8, Y8
 	VMULPS       320(CX), Y8, Y8
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       Y0, Y9, Y9
+	VMULPS       352(CX), Y9, Y9
 	TESTB        DI, DI
-	JZ           write4_0_2
+	JZ           write4_2
 	VADDPS       64(DX), Y8, Y8
+	VADDPS       96(DX), Y9, Y9
 
-write4_0_2:
+write4_2:
 	VMOVUPS      Y8, 64(DX)
+	VMOVUPS      Y9, 96(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x05
-	JLE          done_0_2
+	JLE          done_2
 	VBROADCASTSS 20(AX), Y0
 	VCVTDQ2PS    Y10, Y10
 	VMULPS       Y0, Y10, Y10
 	VMULPS       320(CX), Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       Y0, Y11, Y11
+	VMULPS       352(CX), Y11, Y11
 	TESTB        DI, DI
-	JZ           write5_0_2
+	JZ           write5_2
 	VADDPS       64(DX), Y10, Y10
+	VADDPS       96(DX), Y11, Y11
 
-write5_0_2:
+write5_2:
 	VMOVUPS Y10, 64(DX)
+	VMOVUPS Y11, 96(DX)
 	ADDQ    BX, DX
 
-done_0_2:
+done_2:
 	MOVQ    k+112(FP), AX
 	MOVQ    panel_base+88(FP), CX
-	MOVQ    k+112(FP), DX
-	ADDQ    DX, DX
-	MOVQ    rows+80(FP), BX
-	DECQ    BX
-	MOVQ    a_base+32(FP), SI
-	MOVQ    $0x00000000, DI
-	CMPQ    DI, BX
-	CMOVQGT BX, DI
-	IMULQ   DX, DI
-	ADDQ    SI, DI
-	MOVQ    $0x00000001, R8
-	CMPQ    R8, BX
-	CMOVQGT BX, R8
-	IMULQ   DX, R8
-	ADDQ    SI, R8
-	MOVQ    $0x00000002, R9
-	CMPQ    R9, BX
-	CMOVQGT BX, R9
-	IMULQ   DX, R9
-	ADDQ    SI, R9
-	MOVQ    $0x00000003, R10
-	CMPQ    R10, BX
-	CMOVQGT BX, R10
-	IMULQ   DX, R10
-	ADDQ    SI, R10
-	MOVQ    $0x00000004, R11
-	CMPQ    R11, BX
-	CMOVQGT BX, R11
-	IMULQ   DX, R11
-	ADDQ    SI, R11
-	MOVQ    $0x00000005, R12
-	CMPQ    R12, BX
-	CMOVQGT BX, R12
-	IMULQ   DX, R12
-	ADDQ    SI, R12
-	VMOVUPS table17<>+0(SB), Y0
-	VMOVUPS table17<>+0(SB), Y1
-	VMOVUPS table17<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
-	VMOVUPS table17<>+0(SB), Y4
-	VMOVUPS table17<>+0(SB), Y5
-	VMOVUPS table17<>+0(SB), Y6
-	VMOVUPS table17<>+0(SB), Y7
-	VMOVUPS table17<>+0(SB), Y8
-	VMOVUPS table17<>+0(SB), Y9
-	VMOVUPS table17<>+0(SB), Y10
-	VMOVUPS table17<>+0(SB), Y11
+	MOVQ    rows+80(FP), DX
+	DECQ    DX
+	MOVQ    a_base+32(FP), BX
+	MOVQ    $0x00000000, SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	IMULQ   AX, SI
+	ADDQ    BX, SI
+	MOVQ    $0x00000001, DI
+	CMPQ    DI, DX
+	CMOVQGT DX, DI
+	IMULQ   AX, DI
+	ADDQ    BX, DI
+	MOVQ    $0x00000002, R8
+	CMPQ    R8, DX
+	CMOVQGT DX, R8
+	IMULQ   AX, R8
+	ADDQ    BX, R8
+	MOVQ    $0x00000003, R9
+	CMPQ    R9, DX
+	CMOVQGT DX, R9
+	IMULQ   AX, R9
+	ADDQ    BX, R9
+	MOVQ    $0x00000004, R10
+	CMPQ    R10, DX
+	CMOVQGT DX, R10
+	IMULQ   AX, R10
+	ADDQ    BX, R10
+	MOVQ    $0x00000005, R11
+	CMPQ    R11, DX
+	CMOVQGT DX, R11
+	IMULQ   AX, R11
+	ADDQ    BX, R11
+	IMUL3Q  $0x40, AX, DX
+	ADDQ    CX, DX
+	VMOVUPS 128(DX), Y0
+	VMOVUPS 160(DX), Y1
+	VMOVUPS 128(DX), Y2
+	VMOVUPS 160(DX), Y3
+	VMOVUPS 128(DX), Y4
+	VMOVUPS 160(DX), Y5
+	VMOVUPS 128(DX), Y6
+	VMOVUPS 160(DX), Y7
+	VMOVUPS 128(DX), Y8
+	VMOVUPS 160(DX), Y9
+	VMOVUPS 128(DX), Y10
+	VMOVUPS 160(DX), Y11
 	MOVQ    fetchFrom+120(FP), DX
 	MOVQ    fetchStep+128(FP), BX
-	IMUL3Q  $0x03, BX, SI
-	ADDQ    SI, DX
-	IMUL3Q  $0x04, BX, BX
 	ADDQ    CX, DX
-	XORQ    SI, SI
+	XORQ    R12, R12
 
-loop_0_3:
+loop_4:
 	PREFETCHT1   (DX)
-	VPMOVSXBW    96(CX), Y12
-	VPMOVSXBW    112(CX), Y13
-	VPBROADCASTQ (DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VMOVUPS      128(CX), Y12
+	VMOVUPS      160(CX), Y13
+	VBROADCASTSS (SI)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ (R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VBROADCASTSS (DI)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ (R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VBROADCASTSS (R8)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ (R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VBROADCASTSS (R9)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ (R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VBROADCASTSS (R10)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ (R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
+	VBROADCASTSS (R11)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y12
+	VPMADDWD     table17<>+0(SB), Y12, Y12
 	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    352(CX), Y12
-	VPMOVSXBW    368(CX), Y13
-	VPBROADCASTQ 8(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 8(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 8(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 8(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 8(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 8(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    608(CX), Y12
-	VPMOVSXBW    624(CX), Y13
-	VPBROADCASTQ 16(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 16(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 16(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 16(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 16(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 16(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    864(CX), Y12
-	VPMOVSXBW    880(CX), Y13
-	VPBROADCASTQ 24(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 24(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 24(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 24(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 24(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 24(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
+	VPMADDUBSW   Y13, Y14, Y12
+	VPMADDWD     table17<>+0(SB), Y12, Y12
+	VPADDD       Y12, Y11, Y11
 	ADDQ         BX, DX
-	ADDQ         $0x00000400, CX
-	ADDQ         $0x10, SI
-	CMPQ         SI, AX
-	JL           loop_0_3
-	VPHADDD      Y1, Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPHADDD      Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPHADDD      Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPHADDD      Y7, Y6, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPHADDD      Y9, Y8, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VPHADDD      Y11, Y10, Y10
-	VPERMQ       $0xd8, Y10, Y10
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x04, R12
+	CMPQ         R12, AX
+	JL           loop_4
 	MOVQ         scales_base+56(FP), AX
 	MOVQ         c_base+0(FP), DX
 	MOVQ         cStride+24(FP), BX
@@ -2286,579 +1759,220 @@ loop_0_3:
 	MOVQ         rows+80(FP), SI
 	MOVB         add+136(FP), DI
 	CMPQ         SI, $0x00
-	JLE          done_0_3
-	VBROADCASTSS (AX), Y1
+	JLE          done_4
+	VBROADCASTSS (AX), Y12
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y1, Y0, Y0
-	VMULPS       352(CX), Y0, Y0
-	TESTB        DI, DI
-	JZ           write0_0_3
-	VADDPS       96(DX), Y0, Y0
-
-write0_0_3:
-	VMOVUPS      Y0, 96(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x01
-	JLE          done_0_3
-	VBROADCASTSS 4(AX), Y0
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y0, Y2, Y2
-	VMULPS       352(CX), Y2, Y2
-	TESTB        DI, DI
-	JZ           write1_0_3
-	VADDPS       96(DX), Y2, Y2
-
-write1_0_3:
-	VMOVUPS      Y2, 96(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x02
-	JLE          done_0_3
-	VBROADCASTSS 8(AX), Y0
-	VCVTDQ2PS    Y4, Y4
-	VMULPS       Y0, Y4, Y4
-	VMULPS       352(CX), Y4, Y4
-	TESTB        DI, DI
-	JZ           write2_0_3
-	VADDPS       96(DX), Y4, Y4
-
-write2_0_3:
-	VMOVUPS      Y4, 96(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x03
-	JLE          done_0_3
-	VBROADCASTSS 12(AX), Y0
-	VCVTDQ2PS    Y6, Y6
-	VMULPS       Y0, Y6, Y6
-	VMULPS       352(CX), Y6, Y6
-	TESTB        DI, DI
-	JZ           write3_0_3
-	VADDPS       96(DX), Y6, Y6
-
-write3_0_3:
-	VMOVUPS      Y6, 96(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x04
-	JLE          done_0_3
-	VBROADCASTSS 16(AX), Y0
-	VCVTDQ2PS    Y8, Y8
-	VMULPS       Y0, Y8, Y8
-	VMULPS       352(CX), Y8, Y8
-	TESTB        DI, DI
-	JZ           write4_0_3
-	VADDPS       96(DX), Y8, Y8
-
-write4_0_3:
-	VMOVUPS      Y8, 96(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x05
-	JLE          done_0_3
-	VBROADCASTSS 20(AX), Y0
-	VCVTDQ2PS    Y10, Y10
-	VMULPS       Y0, Y10, Y10
-	VMULPS       352(CX), Y10, Y10
-	TESTB        DI, DI
-	JZ           write5_0_3
-	VADDPS       96(DX), Y10, Y10
-
-write5_0_3:
-	VMOVUPS Y10, 96(DX)
-	ADDQ    BX, DX
-
-done_0_3:
-	MOVQ    k+112(FP), AX
-	MOVQ    panel_base+88(FP), CX
-	MOVQ    k+112(FP), DX
-	ADDQ    DX, DX
-	MOVQ    rows+80(FP), BX
-	DECQ    BX
-	MOVQ    a_base+32(FP), SI
-	MOVQ    $0x00000000, DI
-	CMPQ    DI, BX
-	CMOVQGT BX, DI
-	IMULQ   DX, DI
-	ADDQ    SI, DI
-	MOVQ    $0x00000001, R8
-	CMPQ    R8, BX
-	CMOVQGT BX, R8
-	IMULQ   DX, R8
-	ADDQ    SI, R8
-	MOVQ    $0x00000002, R9
-	CMPQ    R9, BX
-	CMOVQGT BX, R9
-	IMULQ   DX, R9
-	ADDQ    SI, R9
-	MOVQ    $0x00000003, R10
-	CMPQ    R10, BX
-	CMOVQGT BX, R10
-	IMULQ   DX, R10
-	ADDQ    SI, R10
-	MOVQ    $0x00000004, R11
-	CMPQ    R11, BX
-	CMOVQGT BX, R11
-	IMULQ   DX, R11
-	ADDQ    SI, R11
-	MOVQ    $0x00000005, R12
-	CMPQ    R12, BX
-	CMOVQGT BX, R12
-	IMULQ   DX, R12
-	ADDQ    SI, R12
-	VMOVUPS table17<>+0(SB), Y0
-	VMOVUPS table17<>+0(SB), Y1
-	VMOVUPS table17<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
-	VMOVUPS table17<>+0(SB), Y4
-	VMOVUPS table17<>+0(SB), Y5
-	VMOVUPS table17<>+0(SB), Y6
-	VMOVUPS table17<>+0(SB), Y7
-	VMOVUPS table17<>+0(SB), Y8
-	VMOVUPS table17<>+0(SB), Y9
-	VMOVUPS table17<>+0(SB), Y10
-	VMOVUPS table17<>+0(SB), Y11
-	MOVQ    fetchFrom+120(FP), DX
-	MOVQ    fetchStep+128(FP), BX
-	IMUL3Q  $0x00, BX, SI
-	ADDQ    SI, DX
-	IMUL3Q  $0x04, BX, BX
-	ADDQ    CX, DX
-	XORQ    SI, SI
-
-loop_0_4:
-	PREFETCHT1   (DX)
-	VPMOVSXBW    128(CX), Y12
-	VPMOVSXBW    144(CX), Y13
-	VPBROADCASTQ (DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ (R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ (R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ (R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ (R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ (R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    384(CX), Y12
-	VPMOVSXBW    400(CX), Y13
-	VPBROADCASTQ 8(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 8(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 8(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 8(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 8(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 8(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    640(CX), Y12
-	VPMOVSXBW    656(CX), Y13
-	VPBROADCASTQ 16(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 16(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 16(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 16(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 16(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 16(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    896(CX), Y12
-	VPMOVSXBW    912(CX), Y13
-	VPBROADCASTQ 24(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 24(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 24(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 24(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 24(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 24(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	ADDQ         BX, DX
-	ADDQ         $0x00000400, CX
-	ADDQ         $0x10, SI
-	CMPQ         SI, AX
-	JL           loop_0_4
-	VPHADDD      Y1, Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPHADDD      Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPHADDD      Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPHADDD      Y7, Y6, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPHADDD      Y9, Y8, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VPHADDD      Y11, Y10, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	MOVQ         scales_base+56(FP), AX
-	MOVQ         c_base+0(FP), DX
-	MOVQ         cStride+24(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         rows+80(FP), SI
-	MOVB         add+136(FP), DI
-	CMPQ         SI, $0x00
-	JLE          done_0_4
-	VBROADCASTSS (AX), Y1
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y1, Y0, Y0
+	VMULPS       Y12, Y0, Y0
 	VMULPS       384(CX), Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y12, Y1, Y1
+	VMULPS       416(CX), Y1, Y1
 	TESTB        DI, DI
-	JZ           write0_0_4
+	JZ           write0_4
 	VADDPS       128(DX), Y0, Y0
+	VADDPS       160(DX), Y1, Y1
 
-write0_0_4:
+write0_4:
 	VMOVUPS      Y0, 128(DX)
+	VMOVUPS      Y1, 160(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x01
-	JLE          done_0_4
+	JLE          done_4
 	VBROADCASTSS 4(AX), Y0
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       Y0, Y2, Y2
 	VMULPS       384(CX), Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y0, Y3, Y3
+	VMULPS       416(CX), Y3, Y3
 	TESTB        DI, DI
-	JZ           write1_0_4
+	JZ           write1_4
 	VADDPS       128(DX), Y2, Y2
+	VADDPS       160(DX), Y3, Y3
 
-write1_0_4:
+write1_4:
 	VMOVUPS      Y2, 128(DX)
+	VMOVUPS      Y3, 160(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x02
-	JLE          done_0_4
+	JLE          done_4
 	VBROADCASTSS 8(AX), Y0
 	VCVTDQ2PS    Y4, Y4
 	VMULPS       Y0, Y4, Y4
 	VMULPS       384(CX), Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y0, Y5, Y5
+	VMULPS       416(CX), Y5, Y5
 	TESTB        DI, DI
-	JZ           write2_0_4
+	JZ           write2_4
 	VADDPS       128(DX), Y4, Y4
+	VADDPS       160(DX), Y5, Y5
 
-write2_0_4:
+write2_4:
 	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      Y5, 160(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x03
-	JLE          done_0_4
+	JLE          done_4
 	VBROADCASTSS 12(AX), Y0
 	VCVTDQ2PS    Y6, Y6
 	VMULPS       Y0, Y6, Y6
 	VMULPS       384(CX), Y6, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y0, Y7, Y7
+	VMULPS       416(CX), Y7, Y7
 	TESTB        DI, DI
-	JZ           write3_0_4
+	JZ           write3_4
 	VADDPS       128(DX), Y6, Y6
+	VADDPS       160(DX), Y7, Y7
 
-write3_0_4:
+write3_4:
 	VMOVUPS      Y6, 128(DX)
+	VMOVUPS      Y7, 160(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x04
-	JLE          done_0_4
+	JLE          done_4
 	VBROADCASTSS 16(AX), Y0
 	VCVTDQ2PS    Y8, Y8
 	VMULPS       Y0, Y8, Y8
 	VMULPS       384(CX), Y8, Y8
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       Y0, Y9, Y9
+	VMULPS       416(CX), Y9, Y9
 	TESTB        DI, DI
-	JZ           write4_0_4
+	JZ           write4_4
 	VADDPS       128(DX), Y8, Y8
+	VADDPS       160(DX), Y9, Y9
 
-write4_0_4:
+write4_4:
 	VMOVUPS      Y8, 128(DX)
+	VMOVUPS      Y9, 160(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x05
-	JLE          done_0_4
+	JLE          done_4
 	VBROADCASTSS 20(AX), Y0
 	VCVTDQ2PS    Y10, Y10
 	VMULPS       Y0, Y10, Y10
 	VMULPS       384(CX), Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       Y0, Y11, Y11
+	VMULPS       416(CX), Y11, Y11
 	TESTB        DI, DI
-	JZ           write5_0_4
+	JZ           write5_4
 	VADDPS       128(DX), Y10, Y10
+	VADDPS       160(DX), Y11, Y11
 
-write5_0_4:
+write5_4:
 	VMOVUPS Y10, 128(DX)
+	VMOVUPS Y11, 160(DX)
 	ADDQ    BX, DX
 
-done_0_4:
+done_4:
 	MOVQ    k+112(FP), AX
 	MOVQ    panel_base+88(FP), CX
-	MOVQ    k+112(FP), DX
-	ADDQ    DX, DX
-	MOVQ    rows+80(FP), BX
-	DECQ    BX
-	MOVQ    a_base+32(FP), SI
-	MOVQ    $0x00000000, DI
-	CMPQ    DI, BX
-	CMOVQGT BX, DI
-	IMULQ   DX, DI
-	ADDQ    SI, DI
-	MOVQ    $0x00000001, R8
-	CMPQ    R8, BX
-	CMOVQGT BX, R8
-	IMULQ   DX, R8
-	ADDQ    SI, R8
-	MOVQ    $0x00000002, R9
-	CMPQ    R9, BX
-	CMOVQGT BX, R9
-	IMULQ   DX, R9
-	ADDQ    SI, R9
-	MOVQ    $0x00000003, R10
-	CMPQ    R10, BX
-	CMOVQGT BX, R10
-	IMULQ   DX, R10
-	ADDQ    SI, R10
-	MOVQ    $0x00000004, R11
-	CMPQ    R11, BX
-	CMOVQGT BX, R11
-	IMULQ   DX, R11
-	ADDQ    SI, R11
-	MOVQ    $0x00000005, R12
-	CMPQ    R12, BX
-	CMOVQGT BX, R12
-	IMULQ   DX, R12
-	ADDQ    SI, R12
-	VMOVUPS table17<>+0(SB), Y0
-	VMOVUPS table17<>+0(SB), Y1
-	VMOVUPS table17<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
-	VMOVUPS table17<>+0(SB), Y4
-	VMOVUPS table17<>+0(SB), Y5
-	VMOVUPS table17<>+0(SB), Y6
-	VMOVUPS table17<>+0(SB), Y7
-	VMOVUPS table17<>+0(SB), Y8
-	VMOVUPS table17<>+0(SB), Y9
-	VMOVUPS table17<>+0(SB), Y10
-	VMOVUPS table17<>+0(SB), Y11
+	MOVQ    rows+80(FP), DX
+	DECQ    DX
+	MOVQ    a_base+32(FP), BX
+	MOVQ    $0x00000000, SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	IMULQ   AX, SI
+	ADDQ    BX, SI
+	MOVQ    $0x00000001, DI
+	CMPQ    DI, DX
+	CMOVQGT DX, DI
+	IMULQ   AX, DI
+	ADDQ    BX, DI
+	MOVQ    $0x00000002, R8
+	CMPQ    R8, DX
+	CMOVQGT DX, R8
+	IMULQ   AX, R8
+	ADDQ    BX, R8
+	MOVQ    $0x00000003, R9
+	CMPQ    R9, DX
+	CMOVQGT DX, R9
+	IMULQ   AX, R9
+	ADDQ    BX, R9
+	MOVQ    $0x00000004, R10
+	CMPQ    R10, DX
+	CMOVQGT DX, R10
+	IMULQ   AX, R10
+	ADDQ    BX, R10
+	MOVQ    $0x00000005, R11
+	CMPQ    R11, DX
+	CMOVQGT DX, R11
+	IMULQ   AX, R11
+	ADDQ    BX, R11
+	IMUL3Q  $0x40, AX, DX
+	ADDQ    CX, DX
+	VMOVUPS 192(DX), Y0
+	VMOVUPS 224(DX), Y1
+	VMOVUPS 192(DX), Y2
+	VMOVUPS 224(DX), Y3
+	VMOVUPS 192(DX), Y4
+	VMOVUPS 224(DX), Y5
+	VMOVUPS 192(DX), Y6
+	VMOVUPS 224(DX), Y7
+	VMOVUPS 192(DX), Y8
+	VMOVUPS 224(DX), Y9
+	VMOVUPS 192(DX), Y10
+	VMOVUPS 224(DX), Y11
 	MOVQ    fetchFrom+120(FP), DX
 	MOVQ    fetchStep+128(FP), BX
-	IMUL3Q  $0x01, BX, SI
-	ADDQ    SI, DX
-	IMUL3Q  $0x04, BX, BX
 	ADDQ    CX, DX
-	XORQ    SI, SI
+	XORQ    R12, R12
 
-loop_0_5:
+loop_6:
 	PREFETCHT1   (DX)
-	VPMOVSXBW    160(CX), Y12
-	VPMOVSXBW    176(CX), Y13
-	VPBROADCASTQ (DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VMOVUPS      192(CX), Y12
+	VMOVUPS      224(CX), Y13
+	VBROADCASTSS (SI)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ (R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VBROADCASTSS (DI)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ (R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VBROADCASTSS (R8)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ (R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VBROADCASTSS (R9)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ (R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
+	VBROADCASTSS (R10)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPMADDWD     table17<>+0(SB), Y15, Y15
 	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
+	VPMADDUBSW   Y13, Y14, Y14
+	VPMADDWD     table17<>+0(SB), Y14, Y14
 	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ (R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
+	VBROADCASTSS (R11)(R12*1), Y14
+	VPMADDUBSW   Y12, Y14, Y12
+	VPMADDWD     table17<>+0(SB), Y12, Y12
 	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    416(CX), Y12
-	VPMOVSXBW    432(CX), Y13
-	VPBROADCASTQ 8(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 8(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 8(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 8(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 8(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 8(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    672(CX), Y12
-	VPMOVSXBW    688(CX), Y13
-	VPBROADCASTQ 16(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 16(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 16(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 16(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 16(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 16(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    928(CX), Y12
-	VPMOVSXBW    944(CX), Y13
-	VPBROADCASTQ 24(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 24(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 24(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 24(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 24(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 24(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
+	VPMADDUBSW   Y13, Y14, Y12
+	VPMADDWD     table17<>+0(SB), Y12, Y12
+	VPADDD       Y12, Y11, Y11
 	ADDQ         BX, DX
-	ADDQ         $0x00000400, CX
-	ADDQ         $0x10, SI
-	CMPQ         SI, AX
-	JL           loop_0_5
-	VPHADDD      Y1, Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPHADDD      Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPHADDD      Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPHADDD      Y7, Y6, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPHADDD      Y9, Y8, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VPHADDD      Y11, Y10, Y10
-	VPERMQ       $0xd8, Y10, Y10
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x04, R12
+	CMPQ         R12, AX
+	JL           loop_6
 	MOVQ         scales_base+56(FP), AX
 	MOVQ         c_base+0(FP), DX
 	MOVQ         cStride+24(FP), BX
@@ -2866,676 +1980,126 @@ loop_0_5:
 	MOVQ         rows+80(FP), SI
 	MOVB         add+136(FP), DI
 	CMPQ         SI, $0x00
-	JLE          done_0_5
-	VBROADCASTSS (AX), Y1
+	JLE          done_6
+	VBROADCASTSS (AX), Y12
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y1, Y0, Y0
-	VMULPS       416(CX), Y0, Y0
-	TESTB        DI, DI
-	JZ           write0_0_5
-	VADDPS       160(DX), Y0, Y0
-
-write0_0_5:
-	VMOVUPS      Y0, 160(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x01
-	JLE          done_0_5
-	VBROADCASTSS 4(AX), Y0
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y0, Y2, Y2
-	VMULPS       416(CX), Y2, Y2
-	TESTB        DI, DI
-	JZ           write1_0_5
-	VADDPS       160(DX), Y2, Y2
-
-write1_0_5:
-	VMOVUPS      Y2, 160(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x02
-	JLE          done_0_5
-	VBROADCASTSS 8(AX), Y0
-	VCVTDQ2PS    Y4, Y4
-	VMULPS       Y0, Y4, Y4
-	VMULPS       416(CX), Y4, Y4
-	TESTB        DI, DI
-	JZ           write2_0_5
-	VADDPS       160(DX), Y4, Y4
-
-write2_0_5:
-	VMOVUPS      Y4, 160(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x03
-	JLE          done_0_5
-	VBROADCASTSS 12(AX), Y0
-	VCVTDQ2PS    Y6, Y6
-	VMULPS       Y0, Y6, Y6
-	VMULPS       416(CX), Y6, Y6
-	TESTB        DI, DI
-	JZ           write3_0_5
-	VADDPS       160(DX), Y6, Y6
-
-write3_0_5:
-	VMOVUPS      Y6, 160(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x04
-	JLE          done_0_5
-	VBROADCASTSS 16(AX), Y0
-	VCVTDQ2PS    Y8, Y8
-	VMULPS       Y0, Y8, Y8
-	VMULPS       416(CX), Y8, Y8
-	TESTB        DI, DI
-	JZ           write4_0_5
-	VADDPS       160(DX), Y8, Y8
-
-write4_0_5:
-	VMOVUPS      Y8, 160(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x05
-	JLE          done_0_5
-	VBROADCASTSS 20(AX), Y0
-	VCVTDQ2PS    Y10, Y10
-	VMULPS       Y0, Y10, Y10
-	VMULPS       416(CX), Y10, Y10
-	TESTB        DI, DI
-	JZ           write5_0_5
-	VADDPS       160(DX), Y10, Y10
-
-write5_0_5:
-	VMOVUPS Y10, 160(DX)
-	ADDQ    BX, DX
-
-done_0_5:
-	MOVQ    k+112(FP), AX
-	MOVQ    panel_base+88(FP), CX
-	MOVQ    k+112(FP), DX
-	ADDQ    DX, DX
-	MOVQ    rows+80(FP), BX
-	DECQ    BX
-	MOVQ    a_base+32(FP), SI
-	MOVQ    $0x00000000, DI
-	CMPQ    DI, BX
-	CMOVQGT BX, DI
-	IMULQ   DX, DI
-	ADDQ    SI, DI
-	MOVQ    $0x00000001, R8
-	CMPQ    R8, BX
-	CMOVQGT BX, R8
-	IMULQ   DX, R8
-	ADDQ    SI, R8
-	MOVQ    $0x00000002, R9
-	CMPQ    R9, BX
-	CMOVQGT BX, R9
-	IMULQ   DX, R9
-	ADDQ    SI, R9
-	MOVQ    $0x00000003, R10
-	CMPQ    R10, BX
-	CMOVQGT BX, R10
-	IMULQ   DX, R10
-	ADDQ    SI, R10
-	MOVQ    $0x00000004, R11
-	CMPQ    R11, BX
-	CMOVQGT BX, R11
-	IMULQ   DX, R11
-	ADDQ    SI, R11
-	MOVQ    $0x00000005, R12
-	CMPQ    R12, BX
-	CMOVQGT BX, R12
-	IMULQ   DX, R12
-	ADDQ    SI, R12
-	VMOVUPS table17<>+0(SB), Y0
-	VMOVUPS table17<>+0(SB), Y1
-	VMOVUPS table17<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
-	VMOVUPS table17<>+0(SB), Y4
-	VMOVUPS table17<>+0(SB), Y5
-	VMOVUPS table17<>+0(SB), Y6
-	VMOVUPS table17<>+0(SB), Y7
-	VMOVUPS table17<>+0(SB), Y8
-	VMOVUPS table17<>+0(SB), Y9
-	VMOVUPS table17<>+0(SB), Y10
-	VMOVUPS table17<>+0(SB), Y11
-	MOVQ    fetchFrom+120(FP), DX
-	MOVQ    fetchStep+128(FP), BX
-	IMUL3Q  $0x02, BX, SI
-	ADDQ    SI, DX
-	IMUL3Q  $0x04, BX, BX
-	ADDQ    CX, DX
-	XORQ    SI, SI
-
-loop_0_6:
-	PREFETCHT1   (DX)
-	VPMOVSXBW    192(CX), Y12
-	VPMOVSXBW    208(CX), Y13
-	VPBROADCASTQ (DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ (R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ (R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ (R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ (R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ (R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    448(CX), Y12
-	VPMOVSXBW    464(CX), Y13
-	VPBROADCASTQ 8(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 8(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 8(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 8(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 8(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 8(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    704(CX), Y12
-	VPMOVSXBW    720(CX), Y13
-	VPBROADCASTQ 16(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 16(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 16(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 16(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 16(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 16(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    960(CX), Y12
-	VPMOVSXBW    976(CX), Y13
-	VPBROADCASTQ 24(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 24(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 24(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 24(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 24(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 24(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	ADDQ         BX, DX
-	ADDQ         $0x00000400, CX
-	ADDQ         $0x10, SI
-	CMPQ         SI, AX
-	JL           loop_0_6
-	VPHADDD      Y1, Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPHADDD      Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPHADDD      Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPHADDD      Y7, Y6, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPHADDD      Y9, Y8, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VPHADDD      Y11, Y10, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	MOVQ         scales_base+56(FP), AX
-	MOVQ         c_base+0(FP), DX
-	MOVQ         cStride+24(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         rows+80(FP), SI
-	MOVB         add+136(FP), DI
-	CMPQ         SI, $0x00
-	JLE          done_0_6
-	VBROADCASTSS (AX), Y1
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y1, Y0, Y0
+	VMULPS       Y12, Y0, Y0
 	VMULPS       448(CX), Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y12, Y1, Y1
+	VMULPS       480(CX), Y1, Y1
 	TESTB        DI, DI
-	JZ           write0_0_6
+	JZ           write0_6
 	VADDPS       192(DX), Y0, Y0
+	VADDPS       224(DX), Y1, Y1
 
-write0_0_6:
+write0_6:
 	VMOVUPS      Y0, 192(DX)
+	VMOVUPS      Y1, 224(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x01
-	JLE          done_0_6
+	JLE          done_6
 	VBROADCASTSS 4(AX), Y0
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       Y0, Y2, Y2
 	VMULPS       448(CX), Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y0, Y3, Y3
+	VMULPS       480(CX), Y3, Y3
 	TESTB        DI, DI
-	JZ           write1_0_6
+	JZ           write1_6
 	VADDPS       192(DX), Y2, Y2
+	VADDPS       224(DX), Y3, Y3
 
-write1_0_6:
+write1_6:
 	VMOVUPS      Y2, 192(DX)
+	VMOVUPS      Y3, 224(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x02
-	JLE          done_0_6
+	JLE          done_6
 	VBROADCASTSS 8(AX), Y0
 	VCVTDQ2PS    Y4, Y4
 	VMULPS       Y0, Y4, Y4
 	VMULPS       448(CX), Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y0, Y5, Y5
+	VMULPS       480(CX), Y5, Y5
 	TESTB        DI, DI
-	JZ           write2_0_6
+	JZ           write2_6
 	VADDPS       192(DX), Y4, Y4
+	VADDPS       224(DX), Y5, Y5
 
-write2_0_6:
+write2_6:
 	VMOVUPS      Y4, 192(DX)
+	VMOVUPS      Y5, 224(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x03
-	JLE          done_0_6
+	JLE          done_6
 	VBROADCASTSS 12(AX), Y0
 	VCVTDQ2PS    Y6, Y6
 	VMULPS       Y0, Y6, Y6
 	VMULPS       448(CX), Y6, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y0, Y7, Y7
+	VMULPS       480(CX), Y7, Y7
 	TESTB        DI, DI
-	JZ           write3_0_6
+	JZ           write3_6
 	VADDPS       192(DX), Y6, Y6
+	VADDPS       224(DX), Y7, Y7
 
-write3_0_6:
+write3_6:
 	VMOVUPS      Y6, 192(DX)
+	VMOVUPS      Y7, 224(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x04
-	JLE          done_0_6
+	JLE          done_6
 	VBROADCASTSS 16(AX), Y0
 	VCVTDQ2PS    Y8, Y8
 	VMULPS       Y0, Y8, Y8
 	VMULPS       448(CX), Y8, Y8
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       Y0, Y9, Y9
+	VMULPS       480(CX), Y9, Y9
 	TESTB        DI, DI
-	JZ           write4_0_6
+	JZ           write4_6
 	VADDPS       192(DX), Y8, Y8
+	VADDPS       224(DX), Y9, Y9
 
-write4_0_6:
+write4_6:
 	VMOVUPS      Y8, 192(DX)
+	VMOVUPS      Y9, 224(DX)
 	ADDQ         BX, DX
 	CMPQ         SI, $0x05
-	JLE          done_0_6
+	JLE          done_6
 	VBROADCASTSS 20(AX), Y0
 	VCVTDQ2PS    Y10, Y10
 	VMULPS       Y0, Y10, Y10
 	VMULPS       448(CX), Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       Y0, Y11, Y11
+	VMULPS       480(CX), Y11, Y11
 	TESTB        DI, DI
-	JZ           write5_0_6
+	JZ           write5_6
 	VADDPS       192(DX), Y10, Y10
+	VADDPS       224(DX), Y11, Y11
 
-write5_0_6:
+write5_6:
 	VMOVUPS Y10, 192(DX)
+	VMOVUPS Y11, 224(DX)
 	ADDQ    BX, DX
 
-done_0_6:
-	MOVQ    k+112(FP), AX
-	MOVQ    panel_base+88(FP), CX
-	MOVQ    k+112(FP), DX
-	ADDQ    DX, DX
-	MOVQ    rows+80(FP), BX
-	DECQ    BX
-	MOVQ    a_base+32(FP), SI
-	MOVQ    $0x00000000, DI
-	CMPQ    DI, BX
-	CMOVQGT BX, DI
-	IMULQ   DX, DI
-	ADDQ    SI, DI
-	MOVQ    $0x00000001, R8
-	CMPQ    R8, BX
-	CMOVQGT BX, R8
-	IMULQ   DX, R8
-	ADDQ    SI, R8
-	MOVQ    $0x00000002, R9
-	CMPQ    R9, BX
-	CMOVQGT BX, R9
-	IMULQ   DX, R9
-	ADDQ    SI, R9
-	MOVQ    $0x00000003, R10
-	CMPQ    R10, BX
-	CMOVQGT BX, R10
-	IMULQ   DX, R10
-	ADDQ    SI, R10
-	MOVQ    $0x00000004, R11
-	CMPQ    R11, BX
-	CMOVQGT BX, R11
-	IMULQ   DX, R11
-	ADDQ    SI, R11
-	MOVQ    $0x00000005, R12
-	CMPQ    R12, BX
-	CMOVQGT BX, R12
-	IMULQ   DX, R12
-	ADDQ    SI, R12
-	VMOVUPS table17<>+0(SB), Y0
-	VMOVUPS table17<>+0(SB), Y1
-	VMOVUPS table17<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
-	VMOVUPS table17<>+0(SB), Y4
-	VMOVUPS table17<>+0(SB), Y5
-	VMOVUPS table17<>+0(SB), Y6
-	VMOVUPS table17<>+0(SB), Y7
-	VMOVUPS table17<>+0(SB), Y8
-	VMOVUPS table17<>+0(SB), Y9
-	VMOVUPS table17<>+0(SB), Y10
-	VMOVUPS table17<>+0(SB), Y11
-	MOVQ    fetchFrom+120(FP), DX
-	MOVQ    fetchStep+128(FP), BX
-	IMUL3Q  $0x03, BX, SI
-	ADDQ    SI, DX
-	IMUL3Q  $0x04, BX, BX
-	ADDQ    CX, DX
-	XORQ    SI, SI
-
-loop_0_7:
-	PREFETCHT1   (DX)
-	VPMOVSXBW    224(CX), Y12
-	VPMOVSXBW    240(CX), Y13
-	VPBROADCASTQ (DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ (R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ (R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ (R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ (R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ (R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    480(CX), Y12
-	VPMOVSXBW    496(CX), Y13
-	VPBROADCASTQ 8(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 8(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 8(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 8(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 8(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 8(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    736(CX), Y12
-	VPMOVSXBW    752(CX), Y13
-	VPBROADCASTQ 16(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 16(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 16(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 16(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 16(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 16(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	VPMOVSXBW    992(CX), Y12
-	VPMOVSXBW    1008(CX), Y13
-	VPBROADCASTQ 24(DI)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y0, Y0
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPBROADCASTQ 24(R8)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y3, Y3
-	VPBROADCASTQ 24(R9)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y4, Y4
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y5, Y5
-	VPBROADCASTQ 24(R10)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y6, Y6
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y7, Y7
-	VPBROADCASTQ 24(R11)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y15
-	VPADDD       Y15, Y8, Y8
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y9, Y9
-	VPBROADCASTQ 24(R12)(SI*2), Y14
-	VPMADDWD     Y12, Y14, Y12
-	VPADDD       Y12, Y10, Y10
-	VPMADDWD     Y13, Y14, Y14
-	VPADDD       Y14, Y11, Y11
-	ADDQ         BX, DX
-	ADDQ         $0x00000400, CX
-	ADDQ         $0x10, SI
-	CMPQ         SI, AX
-	JL           loop_0_7
-	VPHADDD      Y1, Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPHADDD      Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPHADDD      Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPHADDD      Y7, Y6, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPHADDD      Y9, Y8, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VPHADDD      Y11, Y10, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	MOVQ         scales_base+56(FP), AX
-	MOVQ         c_base+0(FP), DX
-	MOVQ         cStride+24(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         rows+80(FP), SI
-	MOVB         add+136(FP), DI
-	CMPQ         SI, $0x00
-	JLE          done_0_7
-	VBROADCASTSS (AX), Y1
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y1, Y0, Y0
-	VMULPS       480(CX), Y0, Y0
-	TESTB        DI, DI
-	JZ           write0_0_7
-	VADDPS       224(DX), Y0, Y0
-
-write0_0_7:
-	VMOVUPS      Y0, 224(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x01
-	JLE          done_0_7
-	VBROADCASTSS 4(AX), Y0
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y0, Y2, Y2
-	VMULPS       480(CX), Y2, Y2
-	TESTB        DI, DI
-	JZ           write1_0_7
-	VADDPS       224(DX), Y2, Y2
-
-write1_0_7:
-	VMOVUPS      Y2, 224(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x02
-	JLE          done_0_7
-	VBROADCASTSS 8(AX), Y0
-	VCVTDQ2PS    Y4, Y4
-	VMULPS       Y0, Y4, Y4
-	VMULPS       480(CX), Y4, Y4
-	TESTB        DI, DI
-	JZ           write2_0_7
-	VADDPS       224(DX), Y4, Y4
-
-write2_0_7:
-	VMOVUPS      Y4, 224(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x03
-	JLE          done_0_7
-	VBROADCASTSS 12(AX), Y0
-	VCVTDQ2PS    Y6, Y6
-	VMULPS       Y0, Y6, Y6
-	VMULPS       480(CX), Y6, Y6
-	TESTB        DI, DI
-	JZ           write3_0_7
-	VADDPS       224(DX), Y6, Y6
-
-write3_0_7:
-	VMOVUPS      Y6, 224(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x04
-	JLE          done_0_7
-	VBROADCASTSS 16(AX), Y0
-	VCVTDQ2PS    Y8, Y8
-	VMULPS       Y0, Y8, Y8
-	VMULPS       480(CX), Y8, Y8
-	TESTB        DI, DI
-	JZ           write4_0_7
-	VADDPS       224(DX), Y8, Y8
-
-write4_0_7:
-	VMOVUPS      Y8, 224(DX)
-	ADDQ         BX, DX
-	CMPQ         SI, $0x05
-	JLE          done_0_7
-	VBROADCASTSS 20(AX), Y0
-	VCVTDQ2PS    Y10, Y10
-	VMULPS       Y0, Y10, Y10
-	VMULPS       480(CX), Y10, Y10
-	TESTB        DI, DI
-	JZ           write5_0_7
-	VADDPS       224(DX), Y10, Y10
-
-write5_0_7:
-	VMOVUPS Y10, 224(DX)
-	ADDQ    BX, DX
-
-done_0_7:
+done_6:
 	VZEROUPPER
 	RET
 
-DATA table17<>+0(SB)/4, $0x00000000
-DATA table17<>+4(SB)/4, $0x00000000
-DATA table17<>+8(SB)/4, $0x00000000
-DATA table17<>+12(SB)/4, $0x00000000
-DATA table17<>+16(SB)/4, $0x00000000
-DATA table17<>+20(SB)/4, $0x00000000
-DATA table17<>+24(SB)/4, $0x00000000
-DATA table17<>+28(SB)/4, $0x00000000
+DATA table17<>+0(SB)/4, $0x00010001
+DATA table17<>+4(SB)/4, $0x00010001
+DATA table17<>+8(SB)/4, $0x00010001
+DATA table17<>+12(SB)/4, $0x00010001
+DATA table17<>+16(SB)/4, $0x00010001
+DATA table17<>+20(SB)/4, $0x00010001
+DATA table17<>+24(SB)/4, $0x00010001
+DATA table17<>+28(SB)/4, $0x00010001
 GLOBL table17<>(SB), RODATA|NOPTR, $32
 
 // func floatTileAVX2(c []float32, cStride int, a []float32, aStride int, aStep int, rows int, b []float32, bStride int, k int, add bool)
@@ -3576,18 +2140,18 @@ TEXT ·floatTileAVX2(SB), NOSPLIT, $0-121
 	CMOVQGT CX, R10
 	IMULQ   AX, R10
 	ADDQ    DX, R10
-	VMOVUPS table17<>+0(SB), Y0
-	VMOVUPS table17<>+0(SB), Y1
-	VMOVUPS table17<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
-	VMOVUPS table17<>+0(SB), Y4
-	VMOVUPS table17<>+0(SB), Y5
-	VMOVUPS table17<>+0(SB), Y6
-	VMOVUPS table17<>+0(SB), Y7
-	VMOVUPS table17<>+0(SB), Y8
-	VMOVUPS table17<>+0(SB), Y9
-	VMOVUPS table17<>+0(SB), Y10
-	VMOVUPS table17<>+0(SB), Y11
+	VMOVUPS table18<>+0(SB), Y0
+	VMOVUPS table18<>+0(SB), Y1
+	VMOVUPS table18<>+0(SB), Y2
+	VMOVUPS table18<>+0(SB), Y3
+	VMOVUPS table18<>+0(SB), Y4
+	VMOVUPS table18<>+0(SB), Y5
+	VMOVUPS table18<>+0(SB), Y6
+	VMOVUPS table18<>+0(SB), Y7
+	VMOVUPS table18<>+0(SB), Y8
+	VMOVUPS table18<>+0(SB), Y9
+	VMOVUPS table18<>+0(SB), Y10
+	VMOVUPS table18<>+0(SB), Y11
 	MOVQ    b_base+80(FP), AX
 	MOVQ    bStride+104(FP), CX
 	SHLQ    $0x02, CX
@@ -3595,7 +2159,7 @@ TEXT ·floatTileAVX2(SB), NOSPLIT, $0-121
 	MOVQ    k+112(FP), R11
 	XORQ    R12, R12
 
-loop_0_0:
+loop_0:
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
 	VBROADCASTSS (BX)(R12*4), Y14
@@ -3619,80 +2183,80 @@ loop_0_0:
 	ADDQ         CX, AX
 	ADDQ         DX, R12
 	DECQ         R11
-	JNZ          loop_0_0
+	JNZ          loop_0
 	MOVQ         c_base+0(FP), AX
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
 	MOVQ         rows+72(FP), DX
 	MOVB         add+120(FP), BL
 	CMPQ         DX, $0x00
-	JLE          done_0_0
+	JLE          done_0
 	TESTB        BL, BL
-	JZ           write0_0_0
+	JZ           write0_0
 	VADDPS       (AX), Y0, Y0
 	VADDPS       32(AX), Y1, Y1
 
-write0_0_0:
+write0_0:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x01
-	JLE     done_0_0
+	JLE     done_0
 	TESTB   BL, BL
-	JZ      write1_0_0
+	JZ      write1_0
 	VADDPS  (AX), Y2, Y2
 	VADDPS  32(AX), Y3, Y3
 
-write1_0_0:
+write1_0:
 	VMOVUPS Y2, (AX)
 	VMOVUPS Y3, 32(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x02
-	JLE     done_0_0
+	JLE     done_0
 	TESTB   BL, BL
-	JZ      write2_0_0
+	JZ      write2_0
 	VADDPS  (AX), Y4, Y4
 	VADDPS  32(AX), Y5, Y5
 
-write2_0_0:
+write2_0:
 	VMOVUPS Y4, (AX)
 	VMOVUPS Y5, 32(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x03
-	JLE     done_0_0
+	JLE     done_0
 	TESTB   BL, BL
-	JZ      write3_0_0
+	JZ      write3_0
 	VADDPS  (AX), Y6, Y6
 	VADDPS  32(AX), Y7, Y7
 
-write3_0_0:
+write3_0:
 	VMOVUPS Y6, (AX)
 	VMOVUPS Y7, 32(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x04
-	JLE     done_0_0
+	JLE     done_0
 	TESTB   BL, BL
-	JZ      write4_0_0
+	JZ      write4_0
 	VADDPS  (AX), Y8, Y8
 	VADDPS  32(AX), Y9, Y9
 
-write4_0_0:
+write4_0:
 	VMOVUPS Y8, (AX)
 	VMOVUPS Y9, 32(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x05
-	JLE     done_0_0
+	JLE     done_0
 	TESTB   BL, BL
-	JZ      write5_0_0
+	JZ      write5_0
 	VADDPS  (AX), Y10, Y10
 	VADDPS  32(AX), Y11, Y11
 
-write5_0_0:
+write5_0:
 	VMOVUPS Y10, (AX)
 	VMOVUPS Y11, 32(AX)
 	ADDQ    CX, AX
 
-done_0_0:
+done_0:
 	MOVQ    aStride+56(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    rows+72(FP), CX
@@ -3728,18 +2292,18 @@ done_0_0:
 	CMOVQGT CX, R10
 	IMULQ   AX, R10
 	ADDQ    DX, R10
-	VMOVUPS table17<>+0(SB), Y0
-	VMOVUPS table17<>+0(SB), Y1
-	VMOVUPS table17<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
-	VMOVUPS table17<>+0(SB), Y4
-	VMOVUPS table17<>+0(SB), Y5
-	VMOVUPS table17<>+0(SB), Y6
-	VMOVUPS table17<>+0(SB), Y7
-	VMOVUPS table17<>+0(SB), Y8
-	VMOVUPS table17<>+0(SB), Y9
-	VMOVUPS table17<>+0(SB), Y10
-	VMOVUPS table17<>+0(SB), Y11
+	VMOVUPS table18<>+0(SB), Y0
+	VMOVUPS table18<>+0(SB), Y1
+	VMOVUPS table18<>+0(SB), Y2
+	VMOVUPS table18<>+0(SB), Y3
+	VMOVUPS table18<>+0(SB), Y4
+	VMOVUPS table18<>+0(SB), Y5
+	VMOVUPS table18<>+0(SB), Y6
+	VMOVUPS table18<>+0(SB), Y7
+	VMOVUPS table18<>+0(SB), Y8
+	VMOVUPS table18<>+0(SB), Y9
+	VMOVUPS table18<>+0(SB), Y10
+	VMOVUPS table18<>+0(SB), Y11
 	MOVQ    b_base+80(FP), AX
 	MOVQ    bStride+104(FP), CX
 	SHLQ    $0x02, CX
@@ -3747,7 +2311,7 @@ done_0_0:
 	MOVQ    k+112(FP), R11
 	XORQ    R12, R12
 
-loop_0_2:
+loop_2:
 	VMOVUPS      64(AX), Y12
 	VMOVUPS      96(AX), Y13
 	VBROADCASTSS (BX)(R12*4), Y14
@@ -3771,80 +2335,80 @@ loop_0_2:
 	ADDQ         CX, AX
 	ADDQ         DX, R12
 	DECQ         R11
-	JNZ          loop_0_2
+	JNZ          loop_2
 	MOVQ         c_base+0(FP), AX
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
 	MOVQ         rows+72(FP), DX
 	MOVB         add+120(FP), BL
 	CMPQ         DX, $0x00
-	JLE          done_0_2
+	JLE          done_2
 	TESTB        BL, BL
-	JZ           write0_0_2
+	JZ           write0_2
 	VADDPS       64(AX), Y0, Y0
 	VADDPS       96(AX), Y1, Y1
 
-write0_0_2:
+write0_2:
 	VMOVUPS Y0, 64(AX)
 	VMOVUPS Y1, 96(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x01
-	JLE     done_0_2
+	JLE     done_2
 	TESTB   BL, BL
-	JZ      write1_0_2
+	JZ      write1_2
 	VADDPS  64(AX), Y2, Y2
 	VADDPS  96(AX), Y3, Y3
 
-write1_0_2:
+write1_2:
 	VMOVUPS Y2, 64(AX)
 	VMOVUPS Y3, 96(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x02
-	JLE     done_0_2
+	JLE     done_2
 	TESTB   BL, BL
-	JZ      write2_0_2
+	JZ      write2_2
 	VADDPS  64(AX), Y4, Y4
 	VADDPS  96(AX), Y5, Y5
 
-write2_0_2:
+write2_2:
 	VMOVUPS Y4, 64(AX)
 	VMOVUPS Y5, 96(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x03
-	JLE     done_0_2
+	JLE     done_2
 	TESTB   BL, BL
-	JZ      write3_0_2
+	JZ      write3_2
 	VADDPS  64(AX), Y6, Y6
 	VADDPS  96(AX), Y7, Y7
 
-write3_0_2:
+write3_2:
 	VMOVUPS Y6, 64(AX)
 	VMOVUPS Y7, 96(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x04
-	JLE     done_0_2
+	JLE     done_2
 	TESTB   BL, BL
-	JZ      write4_0_2
+	JZ      write4_2
 	VADDPS  64(AX), Y8, Y8
 	VADDPS  96(AX), Y9, Y9
 
-write4_0_2:
+write4_2:
 	VMOVUPS Y8, 64(AX)
 	VMOVUPS Y9, 96(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x05
-	JLE     done_0_2
+	JLE     done_2
 	TESTB   BL, BL
-	JZ      write5_0_2
+	JZ      write5_2
 	VADDPS  64(AX), Y10, Y10
 	VADDPS  96(AX), Y11, Y11
 
-write5_0_2:
+write5_2:
 	VMOVUPS Y10, 64(AX)
 	VMOVUPS Y11, 96(AX)
 	ADDQ    CX, AX
 
-done_0_2:
+done_2:
 	MOVQ    aStride+56(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    rows+72(FP), CX
@@ -3880,18 +2444,18 @@ done_0_2:
 	CMOVQGT CX, R10
 	IMULQ   AX, R10
 	ADDQ    DX, R10
-	VMOVUPS table17<>+0(SB), Y0
-	VMOVUPS table17<>+0(SB), Y1
-	VMOVUPS table17<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
-	VMOVUPS table17<>+0(SB), Y4
-	VMOVUPS table17<>+0(SB), Y5
-	VMOVUPS table17<>+0(SB), Y6
-	VMOVUPS table17<>+0(SB), Y7
-	VMOVUPS table17<>+0(SB), Y8
-	VMOVUPS table17<>+0(SB), Y9
-	VMOVUPS table17<>+0(SB), Y10
-	VMOVUPS table17<>+0(SB), Y11
+	VMOVUPS table18<>+0(SB), Y0
+	VMOVUPS table18<>+0(SB), Y1
+	VMOVUPS table18<>+0(SB), Y2
+	VMOVUPS table18<>+0(SB), Y3
+	VMOVUPS table18<>+0(SB), Y4
+	VMOVUPS table18<>+0(SB), Y5
+	VMOVUPS table18<>+0(SB), Y6
+	VMOVUPS table18<>+0(SB), Y7
+	VMOVUPS table18<>+0(SB), Y8
+	VMOVUPS table18<>+0(SB), Y9
+	VMOVUPS table18<>+0(SB), Y10
+	VMOVUPS table18<>+0(SB), Y11
 	MOVQ    b_base+80(FP), AX
 	MOVQ    bStride+104(FP), CX
 	SHLQ    $0x02, CX
@@ -3899,7 +2463,7 @@ done_0_2:
 	MOVQ    k+112(FP), R11
 	XORQ    R12, R12
 
-loop_0_4:
+loop_4:
 	VMOVUPS      128(AX), Y12
 	VMOVUPS      160(AX), Y13
 	VBROADCASTSS (BX)(R12*4), Y14
@@ -3923,80 +2487,80 @@ loop_0_4:
 	ADDQ         CX, AX
 	ADDQ         DX, R12
 	DECQ         R11
-	JNZ          loop_0_4
+	JNZ          loop_4
 	MOVQ         c_base+0(FP), AX
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
 	MOVQ         rows+72(FP), DX
 	MOVB         add+120(FP), BL
 	CMPQ         DX, $0x00
-	JLE          done_0_4
+	JLE          done_4
 	TESTB        BL, BL
-	JZ           write0_0_4
+	JZ           write0_4
 	VADDPS       128(AX), Y0, Y0
 	VADDPS       160(AX), Y1, Y1
 
-write0_0_4:
+write0_4:
 	VMOVUPS Y0, 128(AX)
 	VMOVUPS Y1, 160(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x01
-	JLE     done_0_4
+	JLE     done_4
 	TESTB   BL, BL
-	JZ      write1_0_4
+	JZ      write1_4
 	VADDPS  128(AX), Y2, Y2
 	VADDPS  160(AX), Y3, Y3
 
-write1_0_4:
+write1_4:
 	VMOVUPS Y2, 128(AX)
 	VMOVUPS Y3, 160(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x02
-	JLE     done_0_4
+	JLE     done_4
 	TESTB   BL, BL
-	JZ      write2_0_4
+	JZ      write2_4
 	VADDPS  128(AX), Y4, Y4
 	VADDPS  160(AX), Y5, Y5
 
-write2_0_4:
+write2_4:
 	VMOVUPS Y4, 128(AX)
 	VMOVUPS Y5, 160(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x03
-	JLE     done_0_4
+	JLE     done_4
 	TESTB   BL, BL
-	JZ      write3_0_4
+	JZ      write3_4
 	VADDPS  128(AX), Y6, Y6
 	VADDPS  160(AX), Y7, Y7
 
-write3_0_4:
+write3_4:
 	VMOVUPS Y6, 128(AX)
 	VMOVUPS Y7, 160(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x04
-	JLE     done_0_4
+	JLE     done_4
 	TESTB   BL, BL
-	JZ      write4_0_4
+	JZ      write4_4
 	VADDPS  128(AX), Y8, Y8
 	VADDPS  160(AX), Y9, Y9
 
-write4_0_4:
+write4_4:
 	VMOVUPS Y8, 128(AX)
 	VMOVUPS Y9, 160(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x05
-	JLE     done_0_4
+	JLE     done_4
 	TESTB   BL, BL
-	JZ      write5_0_4
+	JZ      write5_4
 	VADDPS  128(AX), Y10, Y10
 	VADDPS  160(AX), Y11, Y11
 
-write5_0_4:
+write5_4:
 	VMOVUPS Y10, 128(AX)
 	VMOVUPS Y11, 160(AX)
 	ADDQ    CX, AX
 
-done_0_4:
+done_4:
 	MOVQ    aStride+56(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    rows+72(FP), CX
@@ -4032,18 +2596,18 @@ done_0_4:
 	CMOVQGT CX, R10
 	IMULQ   AX, R10
 	ADDQ    DX, R10
-	VMOVUPS table17<>+0(SB), Y0
-	VMOVUPS table17<>+0(SB), Y1
-	VMOVUPS table17<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
-	VMOVUPS table17<>+0(SB), Y4
-	VMOVUPS table17<>+0(SB), Y5
-	VMOVUPS table17<>+0(SB), Y6
-	VMOVUPS table17<>+0(SB), Y7
-	VMOVUPS table17<>+0(SB), Y8
-	VMOVUPS table17<>+0(SB), Y9
-	VMOVUPS table17<>+0(SB), Y10
-	VMOVUPS table17<>+0(SB), Y11
+	VMOVUPS table18<>+0(SB), Y0
+	VMOVUPS table18<>+0(SB), Y1
+	VMOVUPS table18<>+0(SB), Y2
+	VMOVUPS table18<>+0(SB), Y3
+	VMOVUPS table18<>+0(SB), Y4
+	VMOVUPS table18<>+0(SB), Y5
+	VMOVUPS table18<>+0(SB), Y6
+	VMOVUPS table18<>+0(SB), Y7
+	VMOVUPS table18<>+0(SB), Y8
+	VMOVUPS table18<>+0(SB), Y9
+	VMOVUPS table18<>+0(SB), Y10
+	VMOVUPS table18<>+0(SB), Y11
 	MOVQ    b_base+80(FP), AX
 	MOVQ    bStride+104(FP), CX
 	SHLQ    $0x02, CX
@@ -4051,7 +2615,7 @@ done_0_4:
 	MOVQ    k+112(FP), R11
 	XORQ    R12, R12
 
-loop_0_6:
+loop_6:
 	VMOVUPS      192(AX), Y12
 	VMOVUPS      224(AX), Y13
 	VBROADCASTSS (BX)(R12*4), Y14
@@ -4075,82 +2639,92 @@ loop_0_6:
 	ADDQ         CX, AX
 	ADDQ         DX, R12
 	DECQ         R11
-	JNZ          loop_0_6
+	JNZ          loop_6
 	MOVQ         c_base+0(FP), AX
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
 	MOVQ         rows+72(FP), DX
 	MOVB         add+120(FP), BL
 	CMPQ         DX, $0x00
-	JLE          done_0_6
+	JLE          done_6
 	TESTB        BL, BL
-	JZ           write0_0_6
+	JZ           write0_6
 	VADDPS       192(AX), Y0, Y0
 	VADDPS       224(AX), Y1, Y1
 
-write0_0_6:
+write0_6:
 	VMOVUPS Y0, 192(AX)
 	VMOVUPS Y1, 224(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x01
-	JLE     done_0_6
+	JLE     done_6
 	TESTB   BL, BL
-	JZ      write1_0_6
+	JZ      write1_6
 	VADDPS  192(AX), Y2, Y2
 	VADDPS  224(AX), Y3, Y3
 
-write1_0_6:
+write1_6:
 	VMOVUPS Y2, 192(AX)
 	VMOVUPS Y3, 224(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x02
-	JLE     done_0_6
+	JLE     done_6
 	TESTB   BL, BL
-	JZ      write2_0_6
+	JZ      write2_6
 	VADDPS  192(AX), Y4, Y4
 	VADDPS  224(AX), Y5, Y5
 
-write2_0_6:
+write2_6:
 	VMOVUPS Y4, 192(AX)
 	VMOVUPS Y5, 224(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x03
-	JLE     done_0_6
+	JLE     done_6
 	TESTB   BL, BL
-	JZ      write3_0_6
+	JZ      write3_6
 	VADDPS  192(AX), Y6, Y6
 	VADDPS  224(AX), Y7, Y7
 
-write3_0_6:
+write3_6:
 	VMOVUPS Y6, 192(AX)
 	VMOVUPS Y7, 224(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x04
-	JLE     done_0_6
+	JLE     done_6
 	TESTB   BL, BL
-	JZ      write4_0_6
+	JZ      write4_6
 	VADDPS  192(AX), Y8, Y8
 	VADDPS  224(AX), Y9, Y9
 
-write4_0_6:
+write4_6:
 	VMOVUPS Y8, 192(AX)
 	VMOVUPS Y9, 224(AX)
 	ADDQ    CX, AX
 	CMPQ    DX, $0x05
-	JLE     done_0_6
+	JLE     done_6
 	TESTB   BL, BL
-	JZ      write5_0_6
+	JZ      write5_6
 	VADDPS  192(AX), Y10, Y10
 	VADDPS  224(AX), Y11, Y11
 
-write5_0_6:
+write5_6:
 	VMOVUPS Y10, 192(AX)
 	VMOVUPS Y11, 224(AX)
 	ADDQ    CX, AX
 
-done_0_6:
+done_6:
 	VZEROUPPER
 	RET
+
+DATA table18<>+0(SB)/4, $0x00000000
+DATA table18<>+4(SB)/4, $0x00000000
+DATA table18<>+8(SB)/4, $0x00000000
+DATA table18<>+12(SB)/4, $0x00000000
+DATA table18<>+16(SB)/4, $0x00000000
+DATA table18<>+20(SB)/4, $0x00000000
+DATA table18<>+24(SB)/4, $0x00000000
+DATA table18<>+28(SB)/4, $0x00000000
+GLOBL table18<>(SB), RODATA|NOPTR, $32
 
 // func rotateAVX2(dst []float32, x []float32, gain []float32) (peak float32)
 // Requires: AVX, FMA3
@@ -4158,7 +2732,7 @@ TEXT ·rotateAVX2(SB), NOSPLIT, $0-76
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    x_base+24(FP), CX
 	MOVQ    gain_base+48(FP), DX
-	VMOVUPS table17<>+0(SB), Y0
+	VMOVUPS table18<>+0(SB), Y0
 	MOVQ    x_len+32(FP), BX
 	XORQ    SI, SI
 
@@ -4166,67 +2740,67 @@ loop:
 	VMOVUPS     (CX)(SI*4), Y1
 	VMULPS      (DX)(SI*4), Y1, Y1
 	VPERMILPS   $0xb1, Y1, Y2
-	VFMADD132PS table19<>+0(SB), Y2, Y1
-	VPERMILPS   $0x4e, Y1, Y2
 	VFMADD132PS table20<>+0(SB), Y2, Y1
-	VPERM2F128  $0x01, Y1, Y1, Y2
+	VPERMILPS   $0x4e, Y1, Y2
 	VFMADD132PS table21<>+0(SB), Y2, Y1
+	VPERM2F128  $0x01, Y1, Y1, Y2
+	VFMADD132PS table22<>+0(SB), Y2, Y1
 	VMOVUPS     32(CX)(SI*4), Y2
 	VMULPS      32(DX)(SI*4), Y2, Y2
 	VPERMILPS   $0xb1, Y2, Y3
-	VFMADD132PS table19<>+0(SB), Y3, Y2
-	VPERMILPS   $0x4e, Y2, Y3
 	VFMADD132PS table20<>+0(SB), Y3, Y2
-	VPERM2F128  $0x01, Y2, Y2, Y3
+	VPERMILPS   $0x4e, Y2, Y3
 	VFMADD132PS table21<>+0(SB), Y3, Y2
+	VPERM2F128  $0x01, Y2, Y2, Y3
+	VFMADD132PS table22<>+0(SB), Y3, Y2
 	VMOVUPS     64(CX)(SI*4), Y3
 	VMULPS      64(DX)(SI*4), Y3, Y3
 	VPERMILPS   $0xb1, Y3, Y4
-	VFMADD132PS table19<>+0(SB), Y4, Y3
-	VPERMILPS   $0x4e, Y3, Y4
 	VFMADD132PS table20<>+0(SB), Y4, Y3
-	VPERM2F128  $0x01, Y3, Y3, Y4
+	VPERMILPS   $0x4e, Y3, Y4
 	VFMADD132PS table21<>+0(SB), Y4, Y3
+	VPERM2F128  $0x01, Y3, Y3, Y4
+	VFMADD132PS table22<>+0(SB), Y4, Y3
 	VMOVUPS     96(CX)(SI*4), Y4
 	VMULPS      96(DX)(SI*4), Y4, Y4
 	VPERMILPS   $0xb1, Y4, Y5
-	VFMADD132PS table19<>+0(SB), Y5, Y4
-	VPERMILPS   $0x4e, Y4, Y5
 	VFMADD132PS table20<>+0(SB), Y5, Y4
-	VPERM2F128  $0x01, Y4, Y4, Y5
+	VPERMILPS   $0x4e, Y4, Y5
 	VFMADD132PS table21<>+0(SB), Y5, Y4
+	VPERM2F128  $0x01, Y4, Y4, Y5
+	VFMADD132PS table22<>+0(SB), Y5, Y4
 	VMOVUPS     128(CX)(SI*4), Y5
 	VMULPS      128(DX)(SI*4), Y5, Y5
 	VPERMILPS   $0xb1, Y5, Y6
-	VFMADD132PS table19<>+0(SB), Y6, Y5
-	VPERMILPS   $0x4e, Y5, Y6
 	VFMADD132PS table20<>+0(SB), Y6, Y5
-	VPERM2F128  $0x01, Y5, Y5, Y6
+	VPERMILPS   $0x4e, Y5, Y6
 	VFMADD132PS table21<>+0(SB), Y6, Y5
+	VPERM2F128  $0x01, Y5, Y5, Y6
+	VFMADD132PS table22<>+0(SB), Y6, Y5
 	VMOVUPS     160(CX)(SI*4), Y6
 	VMULPS      160(DX)(SI*4), Y6, Y6
 	VPERMILPS   $0xb1, Y6, Y7
-	VFMADD132PS table19<>+0(SB), Y7, Y6
-	VPERMILPS   $0x4e, Y6, Y7
 	VFMADD132PS table20<>+0(SB), Y7, Y6
-	VPERM2F128  $0x01, Y6, Y6, Y7
+	VPERMILPS   $0x4e, Y6, Y7
 	VFMADD132PS table21<>+0(SB), Y7, Y6
+	VPERM2F128  $0x01, Y6, Y6, Y7
+	VFMADD132PS table22<>+0(SB), Y7, Y6
 	VMOVUPS     192(CX)(SI*4), Y7
 	VMULPS      192(DX)(SI*4), Y7, Y7
 	VPERMILPS   $0xb1, Y7, Y8
-	VFMADD132PS table19<>+0(SB), Y8, Y7
-	VPERMILPS   $0x4e, Y7, Y8
 	VFMADD132PS table20<>+0(SB), Y8, Y7
-	VPERM2F128  $0x01, Y7, Y7, Y8
+	VPERMILPS   $0x4e, Y7, Y8
 	VFMADD132PS table21<>+0(SB), Y8, Y7
+	VPERM2F128  $0x01, Y7, Y7, Y8
+	VFMADD132PS table22<>+0(SB), Y8, Y7
 	VMOVUPS     224(CX)(SI*4), Y8
 	VMULPS      224(DX)(SI*4), Y8, Y8
 	VPERMILPS   $0xb1, Y8, Y9
-	VFMADD132PS table19<>+0(SB), Y9, Y8
-	VPERMILPS   $0x4e, Y8, Y9
 	VFMADD132PS table20<>+0(SB), Y9, Y8
-	VPERM2F128  $0x01, Y8, Y8, Y9
+	VPERMILPS   $0x4e, Y8, Y9
 	VFMADD132PS table21<>+0(SB), Y9, Y8
+	VPERM2F128  $0x01, Y8, Y8, Y9
+	VFMADD132PS table22<>+0(SB), Y9, Y8
 	VADDPS      Y2, Y1, Y9
 	VSUBPS      Y2, Y1, Y2
 	VADDPS      Y4, Y3, Y1
@@ -4252,28 +2826,28 @@ loop:
 	VADDPS      Y8, Y4, Y1
 	VSUBPS      Y8, Y4, Y8
 	VMOVUPS     Y6, (AX)(SI*4)
-	VANDPS      table18<>+0(SB), Y6, Y6
+	VANDPS      table19<>+0(SB), Y6, Y6
 	VMAXPS      Y6, Y0, Y0
 	VMOVUPS     Y7, 32(AX)(SI*4)
-	VANDPS      table18<>+0(SB), Y7, Y7
+	VANDPS      table19<>+0(SB), Y7, Y7
 	VMAXPS      Y7, Y0, Y0
 	VMOVUPS     Y9, 64(AX)(SI*4)
-	VANDPS      table18<>+0(SB), Y9, Y9
+	VANDPS      table19<>+0(SB), Y9, Y9
 	VMAXPS      Y9, Y0, Y0
 	VMOVUPS     Y1, 96(AX)(SI*4)
-	VANDPS      table18<>+0(SB), Y1, Y1
+	VANDPS      table19<>+0(SB), Y1, Y1
 	VMAXPS      Y1, Y0, Y0
 	VMOVUPS     Y2, 128(AX)(SI*4)
-	VANDPS      table18<>+0(SB), Y2, Y2
+	VANDPS      table19<>+0(SB), Y2, Y2
 	VMAXPS      Y2, Y0, Y0
 	VMOVUPS     Y3, 160(AX)(SI*4)
-	VANDPS      table18<>+0(SB), Y3, Y3
+	VANDPS      table19<>+0(SB), Y3, Y3
 	VMAXPS      Y3, Y0, Y0
 	VMOVUPS     Y5, 192(AX)(SI*4)
-	VANDPS      table18<>+0(SB), Y5, Y5
+	VANDPS      table19<>+0(SB), Y5, Y5
 	VMAXPS      Y5, Y0, Y0
 	VMOVUPS     Y8, 224(AX)(SI*4)
-	VANDPS      table18<>+0(SB), Y8, Y8
+	VANDPS      table19<>+0(SB), Y8, Y8
 	VMAXPS      Y8, Y0, Y0
 	ADDQ        $0x40, SI
 	CMPQ        SI, BX
@@ -4288,48 +2862,48 @@ loop:
 	VZEROUPPER
 	RET
 
-DATA table18<>+0(SB)/4, $0x7fffffff
-DATA table18<>+4(SB)/4, $0x7fffffff
-DATA table18<>+8(SB)/4, $0x7fffffff
-DATA table18<>+12(SB)/4, $0x7fffffff
-DATA table18<>+16(SB)/4, $0x7fffffff
-DATA table18<>+20(SB)/4, $0x7fffffff
-DATA table18<>+24(SB)/4, $0x7fffffff
-DATA table18<>+28(SB)/4, $0x7fffffff
-GLOBL table18<>(SB), RODATA|NOPTR, $32
-
-DATA table19<>+0(SB)/4, $0x3f800000
-DATA table19<>+4(SB)/4, $0xbf800000
-DATA table19<>+8(SB)/4, $0x3f800000
-DATA table19<>+12(SB)/4, $0xbf800000
-DATA table19<>+16(SB)/4, $0x3f800000
-DATA table19<>+20(SB)/4, $0xbf800000
-DATA table19<>+24(SB)/4, $0x3f800000
-DATA table19<>+28(SB)/4, $0xbf800000
+DATA table19<>+0(SB)/4, $0x7fffffff
+DATA table19<>+4(SB)/4, $0x7fffffff
+DATA table19<>+8(SB)/4, $0x7fffffff
+DATA table19<>+12(SB)/4, $0x7fffffff
+DATA table19<>+16(SB)/4, $0x7fffffff
+DATA table19<>+20(SB)/4, $0x7fffffff
+DATA table19<>+24(SB)/4, $0x7fffffff
+DATA table19<>+28(SB)/4, $0x7fffffff
 GLOBL table19<>(SB), RODATA|NOPTR, $32
 
 DATA table20<>+0(SB)/4, $0x3f800000
-DATA table20<>+4(SB)/4, $0x3f800000
-DATA table20<>+8(SB)/4, $0xbf800000
+DATA table20<>+4(SB)/4, $0xbf800000
+DATA table20<>+8(SB)/4, $0x3f800000
 DATA table20<>+12(SB)/4, $0xbf800000
 DATA table20<>+16(SB)/4, $0x3f800000
-DATA table20<>+20(SB)/4, $0x3f800000
-DATA table20<>+24(SB)/4, $0xbf800000
+DATA table20<>+20(SB)/4, $0xbf800000
+DATA table20<>+24(SB)/4, $0x3f800000
 DATA table20<>+28(SB)/4, $0xbf800000
 GLOBL table20<>(SB), RODATA|NOPTR, $32
 
 DATA table21<>+0(SB)/4, $0x3f800000
 DATA table21<>+4(SB)/4, $0x3f800000
-DATA table21<>+8(SB)/4, $0x3f800000
-DATA table21<>+12(SB)/4, $0x3f800000
-DATA table21<>+16(SB)/4, $0xbf800000
-DATA table21<>+20(SB)/4, $0xbf800000
+DATA table21<>+8(SB)/4, $0xbf800000
+DATA table21<>+12(SB)/4, $0xbf800000
+DATA table21<>+16(SB)/4, $0x3f800000
+DATA table21<>+20(SB)/4, $0x3f800000
 DATA table21<>+24(SB)/4, $0xbf800000
 DATA table21<>+28(SB)/4, $0xbf800000
 GLOBL table21<>(SB), RODATA|NOPTR, $32
 
+DATA table22<>+0(SB)/4, $0x3f800000
+DATA table22<>+4(SB)/4, $0x3f800000
+DATA table22<>+8(SB)/4, $0x3f800000
+DATA table22<>+12(SB)/4, $0x3f800000
+DATA table22<>+16(SB)/4, $0xbf800000
+DATA table22<>+20(SB)/4, $0xbf800000
+DATA table22<>+24(SB)/4, $0xbf800000
+DATA table22<>+28(SB)/4, $0xbf800000
+GLOBL table22<>(SB), RODATA|NOPTR, $32
+
 // func roundAVX2(dst []uint8, x []float32, factor float32)
-// Requires: AVX
+// Requires: AVX, AVX2
 TEXT ·roundAVX2(SB), NOSPLIT, $0-52
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         x_base+24(FP), CX
@@ -4340,32 +2914,34 @@ TEXT ·roundAVX2(SB), NOSPLIT, $0-52
 loop:
 	VMULPS     (CX)(BX*4), Y0, Y1
 	VCVTPS2DQ  Y1, Y1
+	VPADDD     table23<>+0(SB), Y1, Y1
 	VPERM2F128 $0x01, Y1, Y1, Y2
-	VPACKSSDW  X2, X1, X2
-	VMOVDQU    X2, (AX)
-	ADDQ       $0x10, AX
+	VPACKUSDW  X2, X1, X2
+	VPACKUSWB  X2, X2, X2
+	VMOVQ      X2, (AX)
+	ADDQ       $0x08, AX
 	ADDQ       $0x08, BX
 	CMPQ       BX, DX
 	JL         loop
 	VZEROUPPER
 	RET
 
-DATA table22<>+0(SB)/4, $0x00000080
-DATA table22<>+4(SB)/4, $0x00000080
-DATA table22<>+8(SB)/4, $0x00000080
-DATA table22<>+12(SB)/4, $0x00000080
-DATA table22<>+16(SB)/4, $0x00000080
-DATA table22<>+20(SB)/4, $0x00000080
-DATA table22<>+24(SB)/4, $0x00000080
-DATA table22<>+28(SB)/4, $0x00000080
-GLOBL table22<>(SB), RODATA|NOPTR, $32
+DATA table23<>+0(SB)/4, $0x00000080
+DATA table23<>+4(SB)/4, $0x00000080
+DATA table23<>+8(SB)/4, $0x00000080
+DATA table23<>+12(SB)/4, $0x00000080
+DATA table23<>+16(SB)/4, $0x00000080
+DATA table23<>+20(SB)/4, $0x00000080
+DATA table23<>+24(SB)/4, $0x00000080
+DATA table23<>+28(SB)/4, $0x00000080
+GLOBL table23<>(SB), RODATA|NOPTR, $32
 
 // func dotAVX2(x []float32, y []float32) float32
 // Requires: AVX, FMA3
 TEXT ·dotAVX2(SB), NOSPLIT, $0-52
 	MOVQ    x_base+0(FP), AX
 	MOVQ    y_base+24(FP), CX
-	VMOVUPS table17<>+0(SB), Y0
+	VMOVUPS table18<>+0(SB), Y0
 	MOVQ    x_len+8(FP), DX
 	XORQ    BX, BX
 
@@ -4430,24 +3006,24 @@ loop:
 TEXT ·expAVX2(SB), NOSPLIT, $0-36
 	MOVQ         x_base+0(FP), AX
 	VBROADCASTSS peak+24(FP), Y0
-	VMOVUPS      table17<>+0(SB), Y1
+	VMOVUPS      table18<>+0(SB), Y1
 	MOVQ         x_len+8(FP), CX
 	XORQ         DX, DX
 
 loop:
 	VMOVUPS      (AX)(DX*4), Y2
 	VSUBPS       Y0, Y2, Y2
-	VMAXPS       table23<>+0(SB), Y2, Y2
-	VMOVUPS      table26<>+0(SB), Y3
-	VFMADD231PS  table24<>+0(SB), Y2, Y3
-	VSUBPS       table26<>+0(SB), Y3, Y4
-	VFNMADD132PS table25<>+0(SB), Y2, Y4
-	VMOVUPS      table27<>+0(SB), Y2
-	VFMADD213PS  table28<>+0(SB), Y4, Y2
+	VMAXPS       table24<>+0(SB), Y2, Y2
+	VMOVUPS      table27<>+0(SB), Y3
+	VFMADD231PS  table25<>+0(SB), Y2, Y3
+	VSUBPS       table27<>+0(SB), Y3, Y4
+	VFNMADD132PS table26<>+0(SB), Y2, Y4
+	VMOVUPS      table28<>+0(SB), Y2
 	VFMADD213PS  table29<>+0(SB), Y4, Y2
 	VFMADD213PS  table30<>+0(SB), Y4, Y2
 	VFMADD213PS  table31<>+0(SB), Y4, Y2
-	VFMADD213PS  table31<>+0(SB), Y4, Y2
+	VFMADD213PS  table32<>+0(SB), Y4, Y2
+	VFMADD213PS  table32<>+0(SB), Y4, Y2
 	VPSLLD       $0x17, Y3, Y3
 	VPADDD       Y3, Y2, Y2
 	VMOVUPS      Y2, (AX)(DX*4)
@@ -4465,95 +3041,95 @@ loop:
 	VZEROUPPER
 	RET
 
-DATA table23<>+0(SB)/4, $0xc2700000
-DATA table23<>+4(SB)/4, $0xc2700000
-DATA table23<>+8(SB)/4, $0xc2700000
-DATA table23<>+12(SB)/4, $0xc2700000
-DATA table23<>+16(SB)/4, $0xc2700000
-DATA table23<>+20(SB)/4, $0xc2700000
-DATA table23<>+24(SB)/4, $0xc2700000
-DATA table23<>+28(SB)/4, $0xc2700000
-GLOBL table23<>(SB), RODATA|NOPTR, $32
-
-DATA table24<>+0(SB)/4, $0x3fb8aa3b
-DATA table24<>+4(SB)/4, $0x3fb8aa3b
-DATA table24<>+8(SB)/4, $0x3fb8aa3b
-DATA table24<>+12(SB)/4, $0x3fb8aa3b
-DATA table24<>+16(SB)/4, $0x3fb8aa3b
-DATA table24<>+20(SB)/4, $0x3fb8aa3b
-DATA table24<>+24(SB)/4, $0x3fb8aa3b
-DATA table24<>+28(SB)/4, $0x3fb8aa3b
+DATA table24<>+0(SB)/4, $0xc2700000
+DATA table24<>+4(SB)/4, $0xc2700000
+DATA table24<>+8(SB)/4, $0xc2700000
+DATA table24<>+12(SB)/4, $0xc2700000
+DATA table24<>+16(SB)/4, $0xc2700000
+DATA table24<>+20(SB)/4, $0xc2700000
+DATA table24<>+24(SB)/4, $0xc2700000
+DATA table24<>+28(SB)/4, $0xc2700000
 GLOBL table24<>(SB), RODATA|NOPTR, $32
 
-DATA table25<>+0(SB)/4, $0x3f317218
-DATA table25<>+4(SB)/4, $0x3f317218
-DATA table25<>+8(SB)/4, $0x3f317218
-DATA table25<>+12(SB)/4, $0x3f317218
-DATA table25<>+16(SB)/4, $0x3f317218
-DATA table25<>+20(SB)/4, $0x3f317218
-DATA table25<>+24(SB)/4, $0x3f317218
-DATA table25<>+28(SB)/4, $0x3f317218
+DATA table25<>+0(SB)/4, $0x3fb8aa3b
+DATA table25<>+4(SB)/4, $0x3fb8aa3b
+DATA table25<>+8(SB)/4, $0x3fb8aa3b
+DATA table25<>+12(SB)/4, $0x3fb8aa3b
+DATA table25<>+16(SB)/4, $0x3fb8aa3b
+DATA table25<>+20(SB)/4, $0x3fb8aa3b
+DATA table25<>+24(SB)/4, $0x3fb8aa3b
+DATA table25<>+28(SB)/4, $0x3fb8aa3b
 GLOBL table25<>(SB), RODATA|NOPTR, $32
 
-DATA table26<>+0(SB)/4, $0x4b400000
-DATA table26<>+4(SB)/4, $0x4b400000
-DATA table26<>+8(SB)/4, $0x4b400000
-DATA table26<>+12(SB)/4, $0x4b400000
-DATA table26<>+16(SB)/4, $0x4b400000
-DATA table26<>+20(SB)/4, $0x4b400000
-DATA table26<>+24(SB)/4, $0x4b400000
-DATA table26<>+28(SB)/4, $0x4b400000
+DATA table26<>+0(SB)/4, $0x3f317218
+DATA table26<>+4(SB)/4, $0x3f317218
+DATA table26<>+8(SB)/4, $0x3f317218
+DATA table26<>+12(SB)/4, $0x3f317218
+DATA table26<>+16(SB)/4, $0x3f317218
+DATA table26<>+20(SB)/4, $0x3f317218
+DATA table26<>+24(SB)/4, $0x3f317218
+DATA table26<>+28(SB)/4, $0x3f317218
 GLOBL table26<>(SB), RODATA|NOPTR, $32
 
-DATA table27<>+0(SB)/4, $0x3c088889
-DATA table27<>+4(SB)/4, $0x3c088889
-DATA table27<>+8(SB)/4, $0x3c088889
-DATA table27<>+12(SB)/4, $0x3c088889
-DATA table27<>+16(SB)/4, $0x3c088889
-DATA table27<>+20(SB)/4, $0x3c088889
-DATA table27<>+24(SB)/4, $0x3c088889
-DATA table27<>+28(SB)/4, $0x3c088889
+DATA table27<>+0(SB)/4, $0x4b400000
+DATA table27<>+4(SB)/4, $0x4b400000
+DATA table27<>+8(SB)/4, $0x4b400000
+DATA table27<>+12(SB)/4, $0x4b400000
+DATA table27<>+16(SB)/4, $0x4b400000
+DATA table27<>+20(SB)/4, $0x4b400000
+DATA table27<>+24(SB)/4, $0x4b400000
+DATA table27<>+28(SB)/4, $0x4b400000
 GLOBL table27<>(SB), RODATA|NOPTR, $32
 
-DATA table28<>+0(SB)/4, $0x3d2aaaab
-DATA table28<>+4(SB)/4, $0x3d2aaaab
-DATA table28<>+8(SB)/4, $0x3d2aaaab
-DATA table28<>+12(SB)/4, $0x3d2aaaab
-DATA table28<>+16(SB)/4, $0x3d2aaaab
-DATA table28<>+20(SB)/4, $0x3d2aaaab
-DATA table28<>+24(SB)/4, $0x3d2aaaab
-DATA table28<>+28(SB)/4, $0x3d2aaaab
+DATA table28<>+0(SB)/4, $0x3c088889
+DATA table28<>+4(SB)/4, $0x3c088889
+DATA table28<>+8(SB)/4, $0x3c088889
+DATA table28<>+12(SB)/4, $0x3c088889
+DATA table28<>+16(SB)/4, $0x3c088889
+DATA table28<>+20(SB)/4, $0x3c088889
+DATA table28<>+24(SB)/4, $0x3c088889
+DATA table28<>+28(SB)/4, $0x3c088889
 GLOBL table28<>(SB), RODATA|NOPTR, $32
 
-DATA table29<>+0(SB)/4, $0x3e2aaaab
-DATA table29<>+4(SB)/4, $0x3e2aaaab
-DATA table29<>+8(SB)/4, $0x3e2aaaab
-DATA table29<>+12(SB)/4, $0x3e2aaaab
-DATA table29<>+16(SB)/4, $0x3e2aaaab
-DATA table29<>+20(SB)/4, $0x3e2aaaab
-DATA table29<>+24(SB)/4, $0x3e2aaaab
-DATA table29<>+28(SB)/4, $0x3e2aaaab
+DATA table29<>+0(SB)/4, $0x3d2aaaab
+DATA table29<>+4(SB)/4, $0x3d2aaaab
+DATA table29<>+8(SB)/4, $0x3d2aaaab
+DATA table29<>+12(SB)/4, $0x3d2aaaab
+DATA table29<>+16(SB)/4, $0x3d2aaaab
+DATA table29<>+20(SB)/4, $0x3d2aaaab
+DATA table29<>+24(SB)/4, $0x3d2aaaab
+DATA table29<>+28(SB)/4, $0x3d2aaaab
 GLOBL table29<>(SB), RODATA|NOPTR, $32
 
-DATA table30<>+0(SB)/4, $0x3f000000
-DATA table30<>+4(SB)/4, $0x3f000000
-DATA table30<>+8(SB)/4, $0x3f000000
-DATA table30<>+12(SB)/4, $0x3f000000
-DATA table30<>+16(SB)/4, $0x3f000000
-DATA table30<>+20(SB)/4, $0x3f000000
-DATA table30<>+24(SB)/4, $0x3f000000
-DATA table30<>+28(SB)/4, $0x3f000000
+DATA table30<>+0(SB)/4, $0x3e2aaaab
+DATA table30<>+4(SB)/4, $0x3e2aaaab
+DATA table30<>+8(SB)/4, $0x3e2aaaab
+DATA table30<>+12(SB)/4, $0x3e2aaaab
+DATA table30<>+16(SB)/4, $0x3e2aaaab
+DATA table30<>+20(SB)/4, $0x3e2aaaab
+DATA table30<>+24(SB)/4, $0x3e2aaaab
+DATA table30<>+28(SB)/4, $0x3e2aaaab
 GLOBL table30<>(SB), RODATA|NOPTR, $32
 
-DATA table31<>+0(SB)/4, $0x3f800000
-DATA table31<>+4(SB)/4, $0x3f800000
-DATA table31<>+8(SB)/4, $0x3f800000
-DATA table31<>+12(SB)/4, $0x3f800000
-DATA table31<>+16(SB)/4, $0x3f800000
-DATA table31<>+20(SB)/4, $0x3f800000
-DATA table31<>+24(SB)/4, $0x3f800000
-DATA table31<>+28(SB)/4, $0x3f800000
+DATA table31<>+0(SB)/4, $0x3f000000
+DATA table31<>+4(SB)/4, $0x3f000000
+DATA table31<>+8(SB)/4, $0x3f000000
+DATA table31<>+12(SB)/4, $0x3f000000
+DATA table31<>+16(SB)/4, $0x3f000000
+DATA table31<>+20(SB)/4, $0x3f000000
+DATA table31<>+24(SB)/4, $0x3f000000
+DATA table31<>+28(SB)/4, $0x3f000000
 GLOBL table31<>(SB), RODATA|NOPTR, $32
+
+DATA table32<>+0(SB)/4, $0x3f800000
+DATA table32<>+4(SB)/4, $0x3f800000
+DATA table32<>+8(SB)/4, $0x3f800000
+DATA table32<>+12(SB)/4, $0x3f800000
+DATA table32<>+16(SB)/4, $0x3f800000
+DATA table32<>+20(SB)/4, $0x3f800000
+DATA table32<>+24(SB)/4, $0x3f800000
+DATA table32<>+28(SB)/4, $0x3f800000
+GLOBL table32<>(SB), RODATA|NOPTR, $32
 
 // func momentsAVX2(x []float32, peak float32, observed float32) (m0 float32, m1 float32, m2 float32, above int32)
 // Requires: AVX, AVX2, FMA3
@@ -4561,10 +3137,10 @@ TEXT ·momentsAVX2(SB), NOSPLIT, $0-48
 	MOVQ         x_base+0(FP), AX
 	VBROADCASTSS peak+24(FP), Y0
 	VBROADCASTSS observed+28(FP), Y1
-	VMOVUPS      table17<>+0(SB), Y2
-	VMOVUPS      table17<>+0(SB), Y3
-	VMOVUPS      table17<>+0(SB), Y4
-	VMOVUPS      table17<>+0(SB), Y5
+	VMOVUPS      table18<>+0(SB), Y2
+	VMOVUPS      table18<>+0(SB), Y3
+	VMOVUPS      table18<>+0(SB), Y4
+	VMOVUPS      table18<>+0(SB), Y5
 	MOVQ         x_len+8(FP), CX
 	XORQ         DX, DX
 
@@ -4574,17 +3150,17 @@ loop:
 	VPSRLD       $0x1f, Y7, Y7
 	VPADDD       Y7, Y5, Y5
 	VSUBPS       Y0, Y6, Y6
-	VMAXPS       table23<>+0(SB), Y6, Y6
-	VMOVUPS      table26<>+0(SB), Y7
-	VFMADD231PS  table24<>+0(SB), Y6, Y7
-	VSUBPS       table26<>+0(SB), Y7, Y8
-	VFNMADD132PS table25<>+0(SB), Y6, Y8
-	VMOVUPS      table27<>+0(SB), Y9
-	VFMADD213PS  table28<>+0(SB), Y8, Y9
+	VMAXPS       table24<>+0(SB), Y6, Y6
+	VMOVUPS      table27<>+0(SB), Y7
+	VFMADD231PS  table25<>+0(SB), Y6, Y7
+	VSUBPS       table27<>+0(SB), Y7, Y8
+	VFNMADD132PS table26<>+0(SB), Y6, Y8
+	VMOVUPS      table28<>+0(SB), Y9
 	VFMADD213PS  table29<>+0(SB), Y8, Y9
 	VFMADD213PS  table30<>+0(SB), Y8, Y9
 	VFMADD213PS  table31<>+0(SB), Y8, Y9
-	VFMADD213PS  table31<>+0(SB), Y8, Y9
+	VFMADD213PS  table32<>+0(SB), Y8, Y9
+	VFMADD213PS  table32<>+0(SB), Y8, Y9
 	VPSLLD       $0x17, Y7, Y7
 	VPADDD       Y7, Y9, Y9
 	VADDPS       Y9, Y2, Y2
@@ -4630,28 +3206,28 @@ loop:
 TEXT ·swigluAVX2(SB), NOSPLIT, $0-48
 	MOVQ    gate_base+0(FP), AX
 	MOVQ    up_base+24(FP), CX
-	VMOVUPS table17<>+0(SB), Y0
+	VMOVUPS table18<>+0(SB), Y0
 	MOVQ    gate_len+8(FP), DX
 	XORQ    BX, BX
 
 loop:
 	VMOVUPS      (AX)(BX*4), Y1
 	VSUBPS       Y1, Y0, Y2
-	VMINPS       table32<>+0(SB), Y2, Y2
-	VMAXPS       table23<>+0(SB), Y2, Y2
-	VMOVUPS      table26<>+0(SB), Y3
-	VFMADD231PS  table24<>+0(SB), Y2, Y3
-	VSUBPS       table26<>+0(SB), Y3, Y4
-	VFNMADD132PS table25<>+0(SB), Y2, Y4
-	VMOVUPS      table27<>+0(SB), Y2
-	VFMADD213PS  table28<>+0(SB), Y4, Y2
+	VMINPS       table33<>+0(SB), Y2, Y2
+	VMAXPS       table24<>+0(SB), Y2, Y2
+	VMOVUPS      table27<>+0(SB), Y3
+	VFMADD231PS  table25<>+0(SB), Y2, Y3
+	VSUBPS       table27<>+0(SB), Y3, Y4
+	VFNMADD132PS table26<>+0(SB), Y2, Y4
+	VMOVUPS      table28<>+0(SB), Y2
 	VFMADD213PS  table29<>+0(SB), Y4, Y2
 	VFMADD213PS  table30<>+0(SB), Y4, Y2
 	VFMADD213PS  table31<>+0(SB), Y4, Y2
-	VFMADD213PS  table31<>+0(SB), Y4, Y2
+	VFMADD213PS  table32<>+0(SB), Y4, Y2
+	VFMADD213PS  table32<>+0(SB), Y4, Y2
 	VPSLLD       $0x17, Y3, Y3
 	VPADDD       Y3, Y2, Y2
-	VADDPS       table31<>+0(SB), Y2, Y2
+	VADDPS       table32<>+0(SB), Y2, Y2
 	VMULPS       (CX)(BX*4), Y1, Y1
 	VDIVPS       Y2, Y1, Y1
 	VMOVUPS      Y1, (AX)(BX*4)
@@ -4661,15 +3237,15 @@ loop:
 	VZEROUPPER
 	RET
 
-DATA table32<>+0(SB)/4, $0x42700000
-DATA table32<>+4(SB)/4, $0x42700000
-DATA table32<>+8(SB)/4, $0x42700000
-DATA table32<>+12(SB)/4, $0x42700000
-DATA table32<>+16(SB)/4, $0x42700000
-DATA table32<>+20(SB)/4, $0x42700000
-DATA table32<>+24(SB)/4, $0x42700000
-DATA table32<>+28(SB)/4, $0x42700000
-GLOBL table32<>(SB), RODATA|NOPTR, $32
+DATA table33<>+0(SB)/4, $0x42700000
+DATA table33<>+4(SB)/4, $0x42700000
+DATA table33<>+8(SB)/4, $0x42700000
+DATA table33<>+12(SB)/4, $0x42700000
+DATA table33<>+16(SB)/4, $0x42700000
+DATA table33<>+20(SB)/4, $0x42700000
+DATA table33<>+24(SB)/4, $0x42700000
+DATA table33<>+28(SB)/4, $0x42700000
+GLOBL table33<>(SB), RODATA|NOPTR, $32
 
 // func ropeAVX2(x []float32, y []float32, cos []float32, sin []float32)
 // Requires: AVX, FMA3

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// Lanes divides the length of every vector given to this package.
+	// Lanes divides the length of every vector, unless a function says otherwise.
 	Lanes = 16
 	// Panel divides the output width of every matrix product, and the input
 	// width of a quantised one.
@@ -24,7 +24,6 @@ const (
 // set is one implementation of all the kernels.
 type set struct {
 	name      string
-	words     bool // quantised inputs are signed 16-bit words, not bytes with zeroPoint
 	intTile   func(c []float32, cStride int, a []uint8, scales []float32, rows int, panel []byte, k, fetchFrom, fetchStep int, add bool)
 	floatTile func(c []float32, cStride int, a []float32, aStride, aStep, rows int, b []float32, bStride, k int, add bool)
 	rotate    func(dst, x, gain []float32) (peak float32)
@@ -36,6 +35,10 @@ type set struct {
 	moments   func(x []float32, peak, observed float32) (m0, m1, m2 float32, above int32)
 	swiglu    func(gate, up []float32)
 	rope      func(x, y, cos, sin []float32)
+
+	// narrowPairs is set if intTile sums two products in 16 bits. Neighbouring
+	// weights must then add up to at most 128.
+	narrowPairs bool
 }
 
 var (

@@ -32,10 +32,8 @@ func near(t *testing.T, what string, got, want []float32, tolerance float64) {
 }
 
 func packed(w Matrix) Weights {
-	var q Quantized
-	q.Set(w, slices.Repeat([]float32{1}, w.Cols))
 	weights := Weights{Data: make([]byte, WeightsSize(w.Cols, w.Rows)), In: w.Cols, Out: w.Rows}
-	weights.Pack(&q)
+	weights.Pack(w, slices.Repeat([]float32{1}, w.Cols))
 	return weights
 }
 
@@ -53,10 +51,10 @@ func TestVectorKernelsMatchPlainGo(t *testing.T) {
 			return []float32{m0, m1, m2, float32(above)}
 		},
 		"round": func(s set, x, _, _, _ []float32) []float32 {
-			dst := make([]uint8, 2*len(x))
+			dst := make([]uint8, len(x))
 			s.round(dst, x, 127/max(slices.Max(x), -slices.Min(x)))
 			for i := range x {
-				x[i] = float32(s.input(dst, i))
+				x[i] = float32(dst[i])
 			}
 			return x
 		},
@@ -123,7 +121,7 @@ func TestQuantizedProductDoesNotSaturate(t *testing.T) {
 		for r := range x.Rows {
 			want := make([]float32, Panel)
 			want[r] = -4
-			near(t, "product", product.Row(r), want, 1e-6)
+			near(t, "product", product.Row(r), want, 0.01)
 		}
 	})
 }

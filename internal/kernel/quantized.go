@@ -20,40 +20,34 @@ type Quantized struct {
 	// Scales has a factor for each row. Callers may fold their own into it.
 	Scales  []float32
 	values  []uint8
-	stride  int // bytes in a row of values
 	rotated []float32
 }
 
 // Set replaces q with the rows of x, each multiplied by gain.
-func (q *Quantized) Set(x Matrix, gain []float32) {
+func (q *Quantized) Set(x Matrix, gain []float32) { q.set(x, gain, false) }
+
+func (q *Quantized) set(x Matrix, gain []float32, narrowPairs bool) {
 	x.check()
 	if x.Cols%Panel != 0 || len(gain) != x.Cols {
 		panic("kernel: shapes do not match")
 	}
 	q.Scales = slices.Grow(q.Scales[:0], x.Rows)[:x.Rows]
-	q.stride = x.Cols
-	if active.words {
-		q.stride *= 2
-	}
-	q.values = slices.Grow(q.values[:0], x.Rows*q.stride)[:x.Rows*q.stride]
+	q.values = slices.Grow(q.values[:0], x.Rows*x.Cols)[:x.Rows*x.Cols]
 	q.rotated = slices.Grow(q.rotated[:0], x.Cols)[:x.Cols]
 	for r := range x.Rows {
 		const leastPeak = 1e-30 // keeps a row of zeros finite
 		peak := max(active.rotate(q.rotated, x.Row(r), gain), leastPeak)
+		for i := 0; narrowPairs && i < x.Cols; i += 2 {
+			if pair := float32(math.Abs(float64(q.rotated[i] + q.rotated[i+1]))); pair > peak {
+				peak = pair
+			}
+		}
 		active.round(q.row(r), q.rotated, 127/peak)
 		q.Scales[r] = peak / 127 / 8 // the Hadamard matrix stretches by sqrt(64)
 	}
 }
 
-func (q *Quantized) row(r int) []uint8 { return q.values[r*q.stride:][:q.stride] }
-
-// input decodes value i of a quantised row.
-func (s *set) input(row []uint8, i int) int32 {
-	if s.words {
-		return int32(int8(row[2*i]))
-	}
-	return signed(row[i])
-}
+func (q *Quantized) row(r int) []uint8 { return q.values[r*len(q.rotated):][:len(q.rotated)] }
 
 // Weights is a quantised matrix laid out for products, in panels of 64
 // outputs. A panel holds, for every four inputs, those four weights of each
@@ -84,16 +78,17 @@ func (w Weights) Outputs(from, to int) Weights {
 	return Weights{Data: w.Data[WeightsSize(w.In, from):WeightsSize(w.In, to)], In: w.In, Out: to - from}
 }
 
-// Pack fills w from q, which has a row for each output.
-func (w Weights) Pack(q *Quantized) {
+// Pack fills w from x, which has a row for each output, multiplied by gain.
+// The result serves only the instruction set that Name gives.
+func (w Weights) Pack(x Matrix, gain []float32) {
+	var q Quantized
+	q.set(x, gain, active.narrowPairs)
 	for output := range w.Out {
 		panel, column := w.panel(output), output%Panel
 		var sum int32
-		row := q.row(output)
-		for i := range w.In {
-			value := active.input(row, i)
-			panel[weightIndex(i, column)] = byte(value)
-			sum += value
+		for input, value := range q.row(output) {
+			panel[weightIndex(input, column)] = byte(signed(value))
+			sum += signed(value)
 		}
 		binary.LittleEndian.PutUint32(panel[offsetIndex(w.In, column):], uint32(-zeroPoint*sum))
 		binary.LittleEndian.PutUint32(panel[scaleIndex(w.In, column):], math.Float32bits(q.Scales[output]))
@@ -119,7 +114,7 @@ func (w Weights) mul(c Matrix, x *Quantized, add bool) {
 		for tile := range tiles {
 			row := tile * TileRows
 			active.intTile(c.Data[row*c.Stride+output:], c.Stride,
-				x.values[row*x.stride:], x.Scales[row:], min(TileRows, c.Rows-row),
+				x.values[row*w.In:], x.Scales[row:], min(TileRows, c.Rows-row),
 				panel, w.In, len(panel)+tile*fetchStep*w.In/4, fetchStep, add)
 		}
 	}
@@ -129,9 +124,8 @@ func (w Weights) mul(c Matrix, x *Quantized, add bool) {
 func (w Weights) At(x *Quantized, row, output int) float32 {
 	panel, column := w.panel(output), output%Panel
 	var sum int32
-	inputs := x.row(row)
-	for i := range w.In {
-		sum += active.input(inputs, i) * int32(int8(panel[weightIndex(i, column)]))
+	for input, value := range x.row(row) {
+		sum += signed(value) * int32(int8(panel[weightIndex(input, column)]))
 	}
 	return dequantize(sum, x.Scales[row], columnScale(panel, w.In, column))
 }

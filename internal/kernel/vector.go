@@ -11,11 +11,23 @@ func whole(x []float32) []float32 {
 	return x
 }
 
-// Dot returns the inner product of x and y.
-func Dot(x, y []float32) float32 { return active.dot(whole(x), y[:len(x)]) }
+// Dot returns the inner product of x and y, which may have any length.
+func Dot(x, y []float32) (sum float32) {
+	n := len(x) &^ (Lanes - 1)
+	if n > 0 {
+		sum = active.dot(x[:n], y[:n])
+	}
+	return sum + dotPlain(x[n:], y[n:])
+}
 
-// Scale multiplies x by factor in place.
-func Scale(x []float32, factor float32) { active.scale(whole(x), factor) }
+// Scale multiplies x, which may have any length, by factor in place.
+func Scale(x []float32, factor float32) {
+	n := len(x) &^ (Lanes - 1)
+	if n > 0 {
+		active.scale(x[:n], factor)
+	}
+	scalePlain(x[n:], factor)
+}
 
 // SwiGLU replaces gate with silu(gate) * up.
 func SwiGLU(gate, up []float32) { active.swiglu(whole(gate), up[:len(gate)]) }

@@ -62,15 +62,16 @@ func (s isa) round() {
 		v := s.vector()
 		VMULPS(at(x), factor, v)
 		VCVTPS2DQ(v, v)
-		if s == avx512 { // unsigned bytes
-			VPADDD(offset, v, v)
+		VPADDD(offset, v, v)
+		if s == avx512 {
 			VPMOVDB(v, Mem{Base: dst})
-		} else { // signed words
-			words := s.swap(v, 4).AsX()
-			VPACKSSDW(words, v.AsX(), words)
-			VMOVDQU(words, Mem{Base: dst})
+		} else {
+			packed := s.swap(v, 4).AsX()
+			VPACKUSDW(packed, v.AsX(), packed)
+			VPACKUSWB(packed, packed, packed)
+			VMOVQ(packed, Mem{Base: dst})
 		}
-		ADDQ(U8(16), dst)
+		ADDQ(U8(s.lanes), dst)
 	})
 	ret()
 }

@@ -13,27 +13,37 @@ import (
 // covers the tile in parts.
 const tileRows, tileColumns = 6, 64
 
-// part is a rectangle of a tile whose sums stay in registers.
+// part is the columns of a tile whose sums stay in registers together.
 type part struct {
-	row, rows       int
 	vector, vectors int
 }
 
-func (s isa) parts(rows, vectors int) []part {
+func (s isa) parts() []part {
+	vectors := 4
+	if s == avx2 {
+		vectors = 2
+	}
 	var parts []part
-	for row := 0; row < tileRows; row += rows {
-		for vector := 0; vector < tileColumns/s.lanes; vector += vectors {
-			parts = append(parts, part{row, rows, vector, vectors})
-		}
+	for vector := 0; vector < tileColumns/s.lanes; vector += vectors {
+		parts = append(parts, part{vector, vectors})
 	}
 	return parts
 }
 
-func (p part) label(name string) string { return fmt.Sprintf("%s_%d_%d", name, p.row, p.vector) }
+// loadPart loads the part's columns from a row of the right-hand matrix.
+func (s isa) loadPart(p part, row reg.Register) []reg.VecVirtual {
+	var vectors []reg.VecVirtual
+	for v := range p.vectors {
+		vectors = append(vectors, s.load(Mem{Base: row, Disp: (p.vector + v) * s.bytes()}))
+	}
+	return vectors
+}
+
+func (p part) label(name string) string { return fmt.Sprintf("%s_%d", name, p.vector) }
 
 // sums makes the part's accumulators, by row and vector.
 func (p part) sums(start func(vector int) reg.VecVirtual) [][]reg.VecVirtual {
-	sums := make([][]reg.VecVirtual, p.rows)
+	sums := make([][]reg.VecVirtual, tileRows)
 	for r := range sums {
 		for v := range p.vectors {
 			sums[r] = append(sums[r], start(p.vector+v))
@@ -49,9 +59,9 @@ func (p part) rowPointers(stride reg.Register) []reg.Register {
 	DECQ(last)
 	a := base("a")
 	var pointers []reg.Register
-	for r := range p.rows {
+	for r := range tileRows {
 		pointer := GP64()
-		MOVQ(U32(p.row+r), pointer)
+		MOVQ(U32(r), pointer)
 		CMPQ(pointer, last)
 		CMOVQGT(last, pointer)
 		IMULQ(stride, pointer)
@@ -71,11 +81,8 @@ func floatStride(name string) reg.Register {
 func (s isa) store(p part, sums [][]reg.VecVirtual, finish func(r int)) {
 	c, stride, rows := base("c"), floatStride("cStride"), integer("rows")
 	add := Load(Param("add"), GP8())
-	for range p.row {
-		ADDQ(stride, c)
-	}
 	for r, row := range sums {
-		CMPQ(rows, U8(p.row+r))
+		CMPQ(rows, U8(r))
 		JLE(LabelRef(p.label("done")))
 		finish(r)
 		at := func(v int) Mem { return Mem{Base: c, Disp: (p.vector + v) * s.bytes()} }
@@ -96,21 +103,14 @@ func (s isa) store(p part, sums [][]reg.VecVirtual, finish func(r int)) {
 
 func (s isa) floatTile() {
 	s.function("floatTile", "func(c []float32, cStride int, a []float32, aStride, aStep, rows int, b []float32, bStride, k int, add bool)")
-	parts := s.parts(6, 4)
-	if s == avx2 {
-		parts = s.parts(6, 2)
-	}
-	for _, p := range parts {
+	for _, p := range s.parts() {
 		rows := p.rowPointers(floatStride("aStride"))
 		sums := p.sums(func(int) reg.VecVirtual { return s.zero() })
 		b, bStride, aStep, k, i := base("b"), floatStride("bStride"), integer("aStep"), integer("k"), GP64()
 		XORQ(i, i)
 
 		Label(p.label("loop"))
-		var w []reg.VecVirtual
-		for v := range p.vectors {
-			w = append(w, s.load(Mem{Base: b, Disp: (p.vector + v) * s.bytes()}))
-		}
+		w := s.loadPart(p, b)
 		for r, row := range sums {
 			a := s.broadcast(Mem{Base: rows[r], Index: i, Scale: 4})
 			for v, sum := range row {
