@@ -1,0 +1,10 @@
+openapiOptions:
+  file:
+    - file: inktrace/detector/v1/detector.proto
+      option:
+        info:
+          title: inktrace
+          description: Tells whether a text, and which parts of it, were written by an LLM.
+          version: v1
+          license:
+            name: Apache-2.0
