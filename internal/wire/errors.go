@@ -1,0 +1,71 @@
+// Package wire holds what the services and their clients agree on beyond the
+// protos: errors, limits and the JSON form of messages.
+package wire
+
+import (
+	"fmt"
+
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	inktracev1 "github.com/inktrace/inktrace/gen/go/inktrace/v1"
+)
+
+// Reason is why a call failed.
+type Reason = inktracev1.ErrorReason
+
+// The reasons, as errors.proto describes them.
+const (
+	EmptyText         = inktracev1.ErrorReason_ERROR_REASON_EMPTY_TEXT
+	NotText           = inktracev1.ErrorReason_ERROR_REASON_NOT_TEXT
+	TextTooLong       = inktracev1.ErrorReason_ERROR_REASON_TEXT_TOO_LONG
+	InvalidField      = inktracev1.ErrorReason_ERROR_REASON_INVALID_FIELD
+	UnknownMethod     = inktracev1.ErrorReason_ERROR_REASON_UNKNOWN_METHOD
+	ModelMismatch     = inktracev1.ErrorReason_ERROR_REASON_MODEL_MISMATCH
+	BackendFailed     = inktracev1.ErrorReason_ERROR_REASON_BACKEND_FAILED
+	ScorerUnavailable = inktracev1.ErrorReason_ERROR_REASON_SCORER_UNAVAILABLE
+)
+
+var reasonCodes = map[Reason]codes.Code{
+	EmptyText:         codes.InvalidArgument,
+	NotText:           codes.InvalidArgument,
+	TextTooLong:       codes.InvalidArgument,
+	InvalidField:      codes.InvalidArgument,
+	UnknownMethod:     codes.InvalidArgument,
+	ModelMismatch:     codes.FailedPrecondition,
+	BackendFailed:     codes.Internal,
+	ScorerUnavailable: codes.Unavailable,
+}
+
+const domain = "inktrace"
+
+// Errorf returns a gRPC status that carries reason. The message must never
+// quote a user's text, since callers log errors.
+func Errorf(reason Reason, format string, args ...any) error {
+	plain := status.New(reasonCodes[reason], fmt.Sprintf(format, args...))
+	detailed, err := plain.WithDetails(&errdetails.ErrorInfo{Reason: reason.String(), Domain: domain})
+	if err != nil {
+		panic(fmt.Sprint("wire: no code for ", reason))
+	}
+	return detailed.Err()
+}
+
+// ReasonOf returns the reason that err carries, or the unspecified one.
+func ReasonOf(err error) Reason {
+	for _, detail := range status.Convert(err).Details() {
+		if info, ok := detail.(*errdetails.ErrorInfo); ok && info.GetDomain() == domain {
+			return Reason(inktracev1.ErrorReason_value[info.GetReason()])
+		}
+	}
+	return inktracev1.ErrorReason_ERROR_REASON_UNSPECIFIED
+}
+
+// Message returns what err says, without gRPC's prefix.
+func Message(err error) string { return status.Convert(err).Message() }
+
+// IsAboutText reports whether err concerns one text, so that others may still succeed.
+func IsAboutText(err error) bool {
+	reason := ReasonOf(err)
+	return reason == EmptyText || reason == NotText || reason == TextTooLong
+}

@@ -1,0 +1,81 @@
+package hub
+
+import (
+	"crypto/sha1" //nolint:gosec // git, and so the hub, names small files by SHA-1
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+)
+
+// Folder holds a model's files.
+type Folder struct {
+	Dir string
+	// Name is the model's on the hub, or else the folder's.
+	Name string
+	// Revision is the hub's commit. It is empty for a local folder.
+	Revision string
+}
+
+// Path returns where a file of the model is.
+func (f Folder) Path(file string) string { return filepath.Join(f.Dir, file) }
+
+// Blame wraps err with the file that caused it and what to do next.
+func (f Folder) Blame(file string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	next := "copy the file again, or choose another model with --model"
+	switch {
+	case errors.Is(err, errors.ErrUnsupported):
+		next = "choose another model with --model"
+	case f.Revision != "":
+		next = fmt.Sprintf("run `inktrace pull %s@%s` to check and mend the model", f.Name, f.Revision)
+	}
+	return fmt.Errorf("cannot use %s: %w; %s", f.Path(file), err, next)
+}
+
+var (
+	hashPattern = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+	errDamaged  = errors.New("it is damaged: its contents do not match their hash")
+)
+
+// Verify checks a file against its hash. The cache links each file to a blob
+// that is named by that hash; for any other file none is known.
+func (f Folder) Verify(file string) error {
+	blob, err := filepath.EvalSymlinks(f.Path(file))
+	if err != nil || !hashPattern.MatchString(filepath.Base(blob)) {
+		return err
+	}
+	return verify(blob, filepath.Base(blob))
+}
+
+// verify checks a file against a SHA-256, or against a git blob's SHA-1.
+func verify(path, want string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	if len(want) == hex.EncodedLen(sha1.Size) {
+		info, err := file.Stat()
+		if err != nil {
+			return err
+		}
+		hash = sha1.New() //nolint:gosec // as above
+		fmt.Fprintf(hash, "blob %d\x00", info.Size())
+	}
+	if _, err := io.Copy(hash, file); err != nil {
+		return err
+	}
+	if hex.EncodeToString(hash.Sum(nil)) != want {
+		return errDamaged
+	}
+	return nil
+}

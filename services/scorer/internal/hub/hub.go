@@ -1,0 +1,129 @@
+// Package hub finds a model's files: in a local folder, in the standard Hugging
+// Face cache, or by downloading them into that cache.
+package hub
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/natefinch/atomic"
+)
+
+// pinned holds the revisions that the shipped weights were trained with.
+var pinned = map[string]string{
+	"HuggingFaceTB/SmolLM2-135M-Instruct": "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+	"HuggingFaceTB/SmolLM2-360M-Instruct": "a10cc1512eabd3dde888204e902eca88bddb4951",
+}
+
+var (
+	namePattern   = regexp.MustCompile(`^(\w[\w.-]*/\w[\w.-]*)(?:@(\w[\w.-]*))?$`)
+	commitPattern = regexp.MustCompile(`^[0-9a-f]{40}$`)
+)
+
+// Request names a model and the files that are needed of it.
+type Request struct {
+	// Model is a folder, or owner/name with an optional @revision.
+	Model string
+	// Files are fetched in order. Those that are also in Optional may be absent.
+	Files, Optional []string
+	// Repair checks the files already on disk too, and replaces damaged ones.
+	Repair bool
+	// Progress, if set, is told how much of a file has arrived.
+	Progress func(file string, done, total int64)
+}
+
+// Find returns the folder that holds the model. It uses the network only for files that are not on disk.
+func Find(ctx context.Context, request Request) (Folder, error) {
+	if info, err := os.Stat(request.Model); err == nil && info.IsDir() {
+		dir, err := filepath.Abs(request.Model)
+		return Folder{Dir: dir, Name: filepath.Base(dir)}, err
+	}
+	match := namePattern.FindStringSubmatch(request.Model)
+	if match == nil {
+		return Folder{}, fmt.Errorf("the model %q is neither a folder nor a Hugging Face name such as owner/name; check --model", request.Model)
+	}
+	settings, err := readSettings()
+	if err != nil {
+		return Folder{}, err
+	}
+	r := repository{Request: request, settings: settings, name: match[1]}
+	folder, err := r.find(ctx, cmp.Or(match[2], pinned[r.name], "main"))
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("the model %s is not on disk and could not be downloaded: %w; "+
+			"run `inktrace pull %[1]s` with a network, or give --model a folder that holds the model", request.Model, err)
+	}
+	return folder, err
+}
+
+// repository is one model in the cache and on the hub.
+type repository struct {
+	Request
+	settings
+	name string
+}
+
+func (r repository) cacheName() string { return "models--" + strings.ReplaceAll(r.name, "/", "--") }
+
+func (r repository) path(parts ...string) string {
+	return filepath.Join(r.cache, r.cacheName(), filepath.Join(parts...))
+}
+
+func (r repository) find(ctx context.Context, revision string) (Folder, error) {
+	commit, err := r.resolve(ctx, revision)
+	if err != nil {
+		return Folder{}, err
+	}
+	folder := Folder{Dir: r.path("snapshots", commit), Name: r.name, Revision: commit}
+	for _, file := range r.Files {
+		optional, absent := slices.Contains(r.Optional, file), r.path(".no_exist", commit, file)
+		if exists(folder.Path(file)) && (!r.Repair || folder.Verify(file) == nil) || optional && exists(absent) {
+			continue
+		}
+		err := r.fetch(ctx, folder, file)
+		if optional && errors.Is(err, errNotFound) {
+			err = writeFile(absent, "")
+		}
+		if err != nil {
+			return Folder{}, fmt.Errorf("%s: %w", file, err)
+		}
+	}
+	return folder, nil
+}
+
+// resolve returns the commit of a revision. A branch stays where it was first found.
+func (r repository) resolve(ctx context.Context, revision string) (string, error) {
+	if commitPattern.MatchString(revision) {
+		return revision, nil
+	}
+	ref := r.path("refs", revision)
+	if known, _ := os.ReadFile(ref); commitPattern.Match(known) {
+		return string(known), nil
+	}
+	remote, err := r.describe(ctx, revision, r.Files[0])
+	if err != nil {
+		return "", err
+	}
+	return remote.commit, writeFile(ref, remote.commit)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func makeParent(path string) error { return os.MkdirAll(filepath.Dir(path), 0o777) } //nolint:gosec // the cache is shared, and umask decides
+
+func writeFile(path, content string) error {
+	if err := makeParent(path); err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, strings.NewReader(content))
+}

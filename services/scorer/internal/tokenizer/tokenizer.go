@@ -1,0 +1,72 @@
+// Package tokenizer is Hugging Face's byte-level BPE, with byte offsets. It
+// gives special tokens no meaning: a text that spells one is ordinary text.
+package tokenizer
+
+import (
+	"github.com/dlclark/regexp2/v2"
+)
+
+// Tokenizer turns texts into tokens. It is safe for concurrent use.
+type Tokenizer struct {
+	// Prefix is the beginning-of-text token, if the model takes one.
+	Prefix []uint32
+	// Size is one more than the largest id.
+	Size int
+
+	splitters []*regexp2.Regexp // each cuts the pieces that the one before left
+	bytes     [256]int32        // each byte's token, or absent
+	merges    map[pair]merge
+	words     map[string]uint32 // words that skip merging, under ignore_merges
+}
+
+const absent = -1
+
+// Tokens are a text's token ids, and the offsets of their first bytes.
+type Tokens struct {
+	IDs, Offsets []uint32
+}
+
+// Encode tokenizes text, which must be valid UTF-8.
+func (t *Tokenizer) Encode(text string) (Tokens, error) {
+	e := encoder{Tokenizer: t}
+	err := e.split(text, 0, t.splitters)
+	return e.tokens, err
+}
+
+type encoder struct {
+	*Tokenizer
+	tokens Tokens
+
+	// Memory for merging, kept from word to word.
+	symbols    []symbol
+	candidates candidates
+}
+
+// split cuts text before and after every match, and encodes the words that the last splitter leaves.
+func (e *encoder) split(text string, offset int, splitters []*regexp2.Regexp) error {
+	if text == "" {
+		return nil
+	}
+	if len(splitters) == 0 {
+		e.encodeWord(text, offset)
+		return nil
+	}
+	matches, err := splitters[0].FindAllStringIndex(text, -1)
+	if err != nil {
+		return err
+	}
+	start := 0
+	for _, match := range append(matches, []int{len(text)}) {
+		for _, cut := range match {
+			if err := e.split(text[start:cut], offset+start, splitters[1:]); err != nil {
+				return err
+			}
+			start = cut
+		}
+	}
+	return nil
+}
+
+func (e *encoder) emit(id uint32, offset int) {
+	e.tokens.IDs, e.tokens.Offsets = append(e.tokens.IDs, id), append(e.tokens.Offsets, uint32(offset))
+}
