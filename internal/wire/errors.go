@@ -3,7 +3,9 @@
 package wire
 
 import (
+	"errors"
 	"fmt"
+	"strings"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc/codes"
@@ -62,7 +64,16 @@ func ReasonOf(err error) Reason {
 }
 
 // Message returns what err says, without gRPC's prefix.
-func Message(err error) string { return status.Convert(err).Message() }
+func Message(err error) string {
+	inner, ok := errors.AsType[interface {
+		error
+		GRPCStatus() *status.Status
+	}](err)
+	if !ok {
+		return err.Error()
+	}
+	return strings.Replace(err.Error(), inner.Error(), inner.GRPCStatus().Message(), 1)
+}
 
 // IsAboutText reports whether err concerns one text, so that others may still succeed.
 func IsAboutText(err error) bool {

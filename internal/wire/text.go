@@ -13,18 +13,18 @@ const (
 	MaxMessageBytes = 8 * MaxTextBytes
 )
 
-// ErrTextTooLong is the error for a text past MaxTextBytes.
-var ErrTextTooLong = Errorf(TextTooLong, "the text is longer than %d MiB; split it", MaxTextBytes>>20)
+// ErrNotUTF8 is the error for a text in another encoding.
+var ErrNotUTF8 = Errorf(NotText, "the text is not valid UTF-8; save it as UTF-8")
 
 // CheckText returns an error unless text can be scored.
 func CheckText(text string) error {
 	switch {
 	case len(text) > MaxTextBytes:
-		return ErrTextTooLong
+		return Errorf(TextTooLong, "the text is longer than %d MiB; split it", MaxTextBytes>>20)
 	case strings.ContainsRune(text, 0):
 		return Errorf(NotText, "this is binary data, not text; save it as plain text in UTF-8")
 	case !utf8.ValidString(text):
-		return Errorf(NotText, "the text is not valid UTF-8; save it as plain text in UTF-8")
+		return ErrNotUTF8
 	case strings.TrimSpace(text) == "":
 		return Errorf(EmptyText, "the text is empty")
 	}

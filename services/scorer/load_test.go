@@ -1,0 +1,84 @@
+package scorer
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/inktrace/inktrace/internal/fixture"
+)
+
+func TestBadModelsNameTheFileAndTheNextStep(t *testing.T) {
+	replace := func(from, to string) func([]byte) []byte {
+		return func(data []byte) []byte { return bytes.Replace(data, []byte(from), []byte(to), 1) }
+	}
+	add := func(field string) func([]byte) []byte { return replace("{", "{"+field+",") }
+	half := func(data []byte) []byte { return data[:len(data)/2] }
+	for _, test := range []struct {
+		file   string
+		change func([]byte) []byte
+		says   string
+	}{
+		{"model.safetensors", half, "cut off"},
+		{"model.safetensors", func([]byte) []byte { return nil }, "cut off"},
+		{"model.safetensors", func([]byte) []byte { return []byte("version https://git-lfs.github.com/spec/v1") }, "not a safetensors file"},
+		{"model.safetensors", replace(`{"lm_head`, `["lm_head`), "header is damaged"},
+		{"model.safetensors", replace("F32", "I32"), "I32"},
+		{"model.safetensors", replace("layers.3.mlp.up", "layers.9.mlp.up"), "no tensor model.layers.3.mlp.up_proj"},
+		{"model.safetensors", replace("[258,72]", "[72,258]"), "shape"},
+		{"model.safetensors", func(data []byte) []byte { return append(data[:len(data)-4], 0, 0, 0xc0, 0x7f) }, "not finite"},
+		{"config.json", half, "JSON"},
+		{"config.json", replace("llama", "gpt2"), `"gpt2" is unsupported`},
+		{"config.json", replace(`"num_attention_heads":4`, `"num_attention_heads":0`), "sizes"},
+		{"config.json", add(`"rope_scaling":{"rope_type":"yarn"}`), "rope_scaling"},
+		{"config.json", add(`"attention_bias":true`), "attention_bias"},
+		{"config.json", add(`"hidden_act":"gelu"`), "hidden_act"},
+		{"tokenizer.json", half, "JSON"},
+		{"tokenizer.json", replace("BPE", "Unigram"), "unsupported"},
+		{"tokenizer.json", replace("ByteLevel", "Metaspace"), "unsupported"},
+		{"tokenizer.json", add(`"normalizer":{"type":"Lowercase"}`), "Lowercase"},
+		{"tokenizer.json", replace(`"a":97`, `"a":999`), "more tokens than the model"},
+	} {
+		ownCache(t)
+		model := fixture.TinyModel(t, nil)
+		edit(filepath.Join(model, test.file), test.change)
+		_, err := New(t.Context(), Config{Model: model})
+		for _, want := range []string{filepath.Join(model, test.file), test.says, "--model"} {
+			if err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v, want it to say %q", err, want)
+			}
+		}
+	}
+}
+
+func TestThePackedCacheNeverChangesAResult(t *testing.T) {
+	ownCache(t)
+	model := fixture.TinyModel(t, nil)
+	score := func() *response {
+		s := fixture.Must(New(t.Context(), Config{Model: model}))
+		return serve(t, s).score("the same text")
+	}
+	want := score()
+	packed := fixture.Must(filepath.Glob(filepath.Join(packedDir(), "*")))[0]
+	before := fixture.Must(os.Stat(packed))
+	if !proto.Equal(score(), want) || !os.SameFile(before, fixture.Must(os.Stat(packed))) {
+		t.Error("the second start packed again, or scored differently")
+	}
+	for name, damage := range map[string]func([]byte) []byte{
+		"flipped": func(data []byte) []byte { data[len(data)/2]++; return data },
+		"cut off": func(data []byte) []byte { return data[:100] },
+	} {
+		if edit(packed, damage); !proto.Equal(score(), want) {
+			t.Errorf("a cache that was %s changed the result", name)
+		}
+	}
+
+	edit(filepath.Join(model, "model.safetensors"), func(data []byte) []byte { data[len(data)-2] ^= 0x70; return data })
+	if proto.Equal(score(), want) {
+		t.Error("new weights were scored from the old cache")
+	}
+}

@@ -1,0 +1,201 @@
+package scorer
+
+import (
+	"math"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+
+	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
+	"github.com/inktrace/inktrace/internal/fixture"
+	"github.com/inktrace/inktrace/internal/wire"
+	"github.com/inktrace/inktrace/services/scorer/internal/backend"
+	"github.com/inktrace/inktrace/services/scorer/internal/hub"
+	"github.com/inktrace/inktrace/services/scorer/internal/native"
+	"github.com/inktrace/inktrace/services/scorer/internal/tokenizer"
+)
+
+// letters returns a text of n tokens for the tiny model.
+func letters(seed uint64, n int) string {
+	random, text := rand.New(rand.NewPCG(seed, 0)), make([]byte, n)
+	for i := range text {
+		text[i] = byte('a' + random.IntN(26))
+	}
+	return string(text)
+}
+
+func TestResultsDependOnNeitherNeighboursNorThreads(t *testing.T) {
+	model := fixture.TinyModel(t, nil)
+	var requests []*request
+	var want []*response
+	alone := start(t, Config{Model: model, Threads: 1})
+	for i, n := range []int{20, 500, 1, 2, 97, 64, 65, 300, 7} {
+		requests = append(requests, &request{Text: letters(uint64(i%2), n), TokenLayers: []uint32{2}, StopLayer: uint32(i % 5 / 4 * 3)})
+		want = append(want, alone.ask(requests[i]))
+	}
+	for _, threads := range []int{1, 2, 7} {
+		c := start(t, Config{Model: model, Threads: threads})
+		var callers sync.WaitGroup
+		for i := range 3 * len(requests) {
+			callers.Go(func() {
+				if i %= len(requests); !proto.Equal(c.ask(requests[i]), want[i]) {
+					t.Errorf("text %d differs in company, on %d threads", i, threads)
+				}
+			})
+		}
+		callers.Wait()
+	}
+}
+
+func TestATextLeavesNothingBehind(t *testing.T) {
+	c, a := startTiny(t), letters(1, 200)
+	first := c.score(a)
+	c.score(a[:100] + letters(2, 300))
+	if !proto.Equal(c.score(a), first) {
+		t.Error("the text scored differently after one with the same opening")
+	}
+}
+
+func TestLongTextsAreScoredToTheirEnd(t *testing.T) {
+	for _, bos := range []bool{false, true} {
+		const window, overlap = 64, 8
+		model := fixture.TinyModel(t, map[string]any{"max_position_embeddings": window})
+		room, unscored := window, 1
+		if bos {
+			room, unscored = window-1, 0
+			fixture.Write(filepath.Join(model, "tokenizer_config.json"), `{"add_bos_token": true, "bos_token": {"content": "<s>"}}`)
+		}
+		c := start(t, Config{Model: model})
+		for _, n := range []int{1, room - 1, room, room + 1, 2*room - overlap, 5 * room} {
+			text := letters(3, n)
+			got := c.score(text)
+			if len(got.TokenIds) != n || len(got.Logprobs) != n-unscored || int(got.Offsets[n-1]) != n-1 {
+				t.Fatalf("bos %v: %d tokens gave %d ids and %d logprobs", bos, n, len(got.TokenIds), len(got.Logprobs))
+			}
+			// Each later window must equal a text of its own that starts at its overlap.
+			for end := room; end < n; end += room - overlap {
+				own := c.score(text[end-overlap : min(end-overlap+room, n)]).Logprobs[overlap-unscored:]
+				if !slices.Equal(got.Logprobs[end-unscored:][:len(own)], own) {
+					t.Errorf("bos %v: the window from token %d of %d differs", bos, end, n)
+				}
+			}
+		}
+	}
+}
+
+func TestNoPartGrowsWithTheText(t *testing.T) {
+	c := start(t, Config{Model: fixture.TinyModel(t, map[string]any{"max_position_embeddings": 128})})
+	const tokens = 8000
+	states := 0
+	for _, part := range fixture.Must(c.parts(&request{Text: letters(4, tokens), TokenLayers: []uint32{1, 2, 3, 4}})) {
+		if size := proto.Size(part); size > partBytes+4096 {
+			t.Errorf("a part has %d bytes", size)
+		}
+		states += len(part.TokenStates)
+	}
+	if states != tokens-1 {
+		t.Errorf("got the states of %d tokens", states)
+	}
+}
+
+func TestPooledStatesAreMeansOfUnitStates(t *testing.T) {
+	c := start(t, Config{Model: fixture.TinyModel(t, map[string]any{"max_position_embeddings": 64})})
+	ranges := []*scorerv1.Range{{End: 1}, {Start: 1, End: 30}, {Start: 40, End: 40}, {Start: 50, End: 170}, {Start: 180, End: 200}, {Start: 200, End: 210}}
+	got := c.ask(&request{
+		Text: letters(5, 210), MaxTokens: 190, NormalizeStates: true,
+		TokenLayers: []uint32{2, 4}, PooledLayers: []uint32{2, 4}, PooledRanges: ranges,
+	})
+	if got.TotalTokens != 210 || len(got.TokenIds) != 190 || len(got.PooledStates) != len(ranges) {
+		t.Fatalf("got %d of %d tokens, and %d ranges", len(got.TokenIds), got.TotalTokens, len(got.PooledStates))
+	}
+	for i, count := range []int{0, 29, 0, 120, 10, 0} {
+		pooled, want := got.PooledStates[i], make([]float32, 2*72)
+		if int(pooled.Tokens) != count || count == 0 && len(pooled.States) > 0 {
+			t.Fatalf("range %d has %d tokens, want %d", i, pooled.Tokens, count)
+		}
+		for token := range count {
+			var squares float64
+			for j, value := range decode(got.TokenStates[int(ranges[i].Start)-1+token]) {
+				want[j] += value / float32(count)
+				squares += float64(value*value) / float64(len(want))
+			}
+			if math.Abs(squares-1) > 0.01 {
+				t.Fatalf("a state has mean square %v", squares)
+			}
+		}
+		if count > 0 {
+			if each, _ := errorsOf(t, decode(pooled.States), want); each > 0.002 {
+				t.Errorf("range %d is off by %v", i, each)
+			}
+		}
+	}
+}
+
+func TestStoppingEarlyGivesTheSameStates(t *testing.T) {
+	c, text := startTiny(t), letters(6, 50)
+	whole, half := c.ask(&request{Text: text, TokenLayers: []uint32{2}}), c.ask(&request{Text: text, TokenLayers: []uint32{2}, StopLayer: 2})
+	if len(half.Logprobs) > 0 || len(half.TokenStates) != 49 || !slices.EqualFunc(half.TokenStates, whole.TokenStates, slices.Equal) {
+		t.Errorf("got %d logprobs, and %d states that should equal the whole pass's", len(half.Logprobs), len(half.TokenStates))
+	}
+}
+
+func TestSpecialTokensAreOrdinaryText(t *testing.T) {
+	if got := startTiny(t).score("<s>").TokenIds; !slices.Equal(got, []uint32{'<', 's', '>'}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestBadRequestsNameTheirCause(t *testing.T) {
+	c := startTiny(t)
+	for _, test := range []struct {
+		request *request
+		reason  wire.Reason
+		says    string
+	}{
+		{&request{}, wire.EmptyText, "empty"},
+		{&request{Text: " \n"}, wire.EmptyText, "empty"},
+		{&request{Text: "a\x00b"}, wire.NotText, "binary"},
+		{&request{Text: strings.Repeat("a", wire.MaxTextBytes+1)}, wire.TextTooLong, "4 MiB"},
+		{&request{Text: "ab", StopLayer: 5}, wire.InvalidField, "stop_layer"},
+		{&request{Text: "ab", StopLayer: 2, TokenLayers: []uint32{3}}, wire.InvalidField, "token_layers"},
+		{&request{Text: "ab", TokenLayers: []uint32{0}}, wire.InvalidField, "token_layers"},
+		{&request{Text: "ab", PooledLayers: []uint32{2, 2}}, wire.InvalidField, "pooled_layers"},
+		{&request{Text: "ab", PooledRanges: []*scorerv1.Range{{End: 3}}}, wire.InvalidField, "pooled_ranges"},
+		{&request{Text: "ab", PooledRanges: []*scorerv1.Range{{End: 2}, {Start: 1, End: 2}}}, wire.InvalidField, "pooled_ranges"},
+	} {
+		if _, err := c.parts(test.request); wire.ReasonOf(err) != test.reason || !strings.Contains(err.Error(), test.says) {
+			t.Errorf("got %v, want %v about %q", err, test.reason, test.says)
+		}
+	}
+}
+
+// spoiled is a real backend whose results are changed.
+type spoiled struct {
+	backend.Backend
+	spoil func(backend.Result)
+}
+
+func (s spoiled) Run(batch backend.Batch) ([]backend.Result, error) {
+	results, err := s.Backend.Run(batch)
+	s.spoil(results[0])
+	return results, err
+}
+
+func TestNumbersThatAreNotFiniteAreAnError(t *testing.T) {
+	folder := hub.Folder{Dir: fixture.TinyModel(t, nil)}
+	for name, spoil := range map[string]func(backend.Result){
+		"logprob": func(r backend.Result) { r.Logprobs[1] = float32(math.NaN()) },
+		"state":   func(r backend.Result) { r.States[1][5] = float32(math.Inf(1)) },
+	} {
+		model := spoiled{fixture.Must(native.Open(folder, native.Options{})), spoil}
+		c := serve(t, assemble(folder, fixture.Must(tokenizer.Load(folder)), model))
+		if parts, err := c.parts(&request{Text: "some text", TokenLayers: []uint32{1}}); wire.ReasonOf(err) != wire.BackendFailed || len(parts) > 0 {
+			t.Errorf("a bad %s gave %d parts and %v", name, len(parts), err)
+		}
+	}
+}
