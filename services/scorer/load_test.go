@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -77,8 +78,8 @@ func TestThePackedCacheNeverChangesAResult(t *testing.T) {
 		}
 	}
 
-	edit(filepath.Join(model, "model.safetensors"), func(data []byte) []byte { data[len(data)-2] ^= 0x70; return data })
-	if proto.Equal(score(), want) {
-		t.Error("new weights were scored from the old cache")
+	edit(filepath.Join(model, "model.safetensors"), func(data []byte) []byte { clear(data[len(data)-4000:]); return data })
+	if got := score(); slices.Equal(got.Logprobs, want.Logprobs) || got.Model.Revision == want.Model.Revision {
+		t.Error("new weights were scored from the old cache, or reported as the old ones")
 	}
 }

@@ -64,14 +64,14 @@ func New(ctx context.Context, config Config) (*Scorer, error) {
 	if config.Threads < 0 {
 		return nil, errors.New("the number of threads cannot be negative")
 	}
-	folder, err := hub.Find(ctx, hub.Request{
-		Model:    cmp.Or(config.Model, DefaultModel),
-		Files:    []string{native.ConfigFile, tokenizer.File, tokenizer.ConfigFile, native.WeightsFile},
-		Optional: []string{tokenizer.ConfigFile},
-		Repair:   config.Repair, Progress: config.Progress,
-	})
+	folder, err := find(ctx, config)
 	if err != nil {
 		return nil, err
+	}
+
+	version, err := folder.Version(native.WeightsFile)
+	if err != nil {
+		return nil, folder.Blame(native.WeightsFile, err)
 	}
 
 	var words *tokenizer.Tokenizer
@@ -91,7 +91,24 @@ func New(ctx context.Context, config Config) (*Scorer, error) {
 	if tokenizerErr != nil {
 		return nil, errors.Join(tokenizerErr, model.Close())
 	}
-	return assemble(folder, words, model), nil
+	return assemble(folder.Name, version, words, model), nil
+}
+
+// find fetches the configuration first, so that no one waits for weights that cannot be used.
+func find(ctx context.Context, config Config) (hub.Folder, error) {
+	request := hub.Request{
+		Model: cmp.Or(config.Model, DefaultModel), Files: []string{native.ConfigFile}, Optional: []string{tokenizer.ConfigFile},
+		Repair: config.Repair, Progress: config.Progress,
+	}
+	folder, err := hub.Find(ctx, request)
+	if err == nil {
+		err = native.Check(folder)
+	}
+	if err != nil {
+		return folder, err
+	}
+	request.Files = []string{tokenizer.File, tokenizer.ConfigFile, native.WeightsFile}
+	return hub.Find(ctx, request)
 }
 
 // packedDir is where packed weights are cached, or empty if the user has no cache.
@@ -103,14 +120,14 @@ func packedDir() string {
 	return filepath.Join(cache, "inktrace", "packed")
 }
 
-func assemble(folder hub.Folder, words *tokenizer.Tokenizer, model backend.Backend) *Scorer {
+func assemble(name, version string, words *tokenizer.Tokenizer, model backend.Backend) *Scorer {
 	info := model.Info()
 	size := min(windowSize, info.Context)
 	windows := window.Plan{Size: size, Overlap: size / 8, Prefix: words.Prefix}
 	return &Scorer{
 		tokenizer: words, windows: windows, queue: queue.New(model),
 		info: &scorerv1.GetInfoResponse{Device: info.Device, Model: &scorerv1.Model{
-			Name: folder.Name, Revision: folder.Revision, Backend: info.Name,
+			Name: name, Revision: version, Backend: info.Name,
 			VocabularySize: uint32(info.Vocabulary), Layers: uint32(info.Layers), HiddenSize: uint32(info.Hidden),
 			Window: uint32(windows.Size), Overlap: uint32(windows.Overlap), AddsBos: len(words.Prefix) > 0,
 		}},

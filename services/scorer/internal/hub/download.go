@@ -71,7 +71,7 @@ func (r repository) download(ctx context.Context, blob, file string, remote remo
 
 // resume appends to partial what it lacks, and returns by how much it grew.
 func (r repository) resume(ctx context.Context, partial, file string, remote remoteFile) (received int64, err error) {
-	out, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE, 0o666) //nolint:gosec // the cache is shared, and umask decides
+	out, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE, 0o666) // the cache is shared, and umask decides
 	if err != nil {
 		return 0, err
 	}

@@ -1,7 +1,7 @@
 package hub
 
 import (
-	"crypto/sha1" //nolint:gosec // git, and so the hub, names small files by SHA-1
+	"crypto/sha1" // git, and so the hub, names small files by SHA-1
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -55,6 +55,26 @@ func (f Folder) Verify(file string) error {
 	return verify(blob, filepath.Base(blob))
 }
 
+// Version tells one set of weights from another: it is the revision, or for a
+// local folder a hash of samples from all over the given file.
+func (f Folder) Version(file string) (string, error) {
+	if f.Revision != "" {
+		return f.Revision, nil
+	}
+	weights, err := os.Open(f.Path(file))
+	if err != nil {
+		return "", err
+	}
+	defer weights.Close()
+	size, err := weights.Seek(0, io.SeekEnd)
+	const samples, sampleBytes = 512, 512
+	hash := sha256.New()
+	for i := int64(0); i < samples && err == nil; i++ {
+		_, err = io.Copy(hash, io.NewSectionReader(weights, size*i/samples, sampleBytes))
+	}
+	return fmt.Sprintf("local-%.6x", hash.Sum(nil)), err
+}
+
 // verify checks a file against a SHA-256, or against a git blob's SHA-1.
 func verify(path, want string) error {
 	file, err := os.Open(path)
@@ -68,7 +88,7 @@ func verify(path, want string) error {
 		if err != nil {
 			return err
 		}
-		hash = sha1.New() //nolint:gosec // as above
+		hash = sha1.New()
 		fmt.Fprintf(hash, "blob %d\x00", info.Size())
 	}
 	if _, err := io.Copy(hash, file); err != nil {

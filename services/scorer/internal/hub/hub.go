@@ -119,7 +119,7 @@ func exists(path string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-func makeParent(path string) error { return os.MkdirAll(filepath.Dir(path), 0o777) } //nolint:gosec // the cache is shared, and umask decides
+func makeParent(path string) error { return os.MkdirAll(filepath.Dir(path), 0o777) } // the cache is shared, and umask decides
 
 func writeFile(path, content string) error {
 	if err := makeParent(path); err != nil {

@@ -28,7 +28,7 @@ type packCache struct {
 	stamp [sha256.Size]byte
 }
 
-func newPackCache(dir string, source *os.File, config []byte) (packCache, error) {
+func newPackCache(dir string, source *os.File, c config) (packCache, error) {
 	info, err := source.Stat()
 	if err != nil {
 		return packCache{}, err
@@ -37,7 +37,7 @@ func newPackCache(dir string, source *os.File, config []byte) (packCache, error)
 	name := sha256.Sum256([]byte(kernel.Name() + path))
 	return packCache{
 		path:  filepath.Join(dir, fmt.Sprintf("%x.packed", name[:12])),
-		stamp: sha256.Sum256(fmt.Append(nil, packVersion, info.Size(), info.ModTime().UnixNano(), config)),
+		stamp: sha256.Sum256(fmt.Append(nil, packVersion, info.Size(), info.ModTime().UnixNano(), c)),
 	}, err
 }
 

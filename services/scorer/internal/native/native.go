@@ -47,28 +47,42 @@ type Model struct {
 	workers     []worker
 }
 
+// Check returns an error unless the ConfigFile in folder describes a model that this backend runs.
+func Check(folder hub.Folder) error {
+	_, err := readConfig(folder)
+	return err
+}
+
+func readConfig(folder hub.Folder) (c config, err error) {
+	data, err := os.ReadFile(folder.Path(ConfigFile))
+	if err == nil {
+		c, err = parseConfig(data)
+	}
+	if err != nil {
+		return c, folder.Blame(ConfigFile, err)
+	}
+	return c, nil
+}
+
 // Open loads the model in folder.
 func Open(folder hub.Folder, options Options) (*Model, error) {
-	data, err := os.ReadFile(folder.Path(ConfigFile))
+	c, err := readConfig(folder)
 	if err != nil {
-		return nil, folder.Blame(ConfigFile, err)
+		return nil, err
 	}
-	m := &Model{threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0))}
+	m := &Model{config: c, threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0))}
 	m.workers = make([]worker, m.threads)
-	if m.config, err = parseConfig(data); err != nil {
-		return nil, folder.Blame(ConfigFile, err)
-	}
 	if m.file, err = os.Open(folder.Path(WeightsFile)); err != nil {
 		return nil, folder.Blame(WeightsFile, err)
 	}
-	if err := m.load(folder, data, options.CacheDir); err != nil {
+	if err := m.load(folder, options.CacheDir); err != nil {
 		return nil, errors.Join(folder.Blame(WeightsFile, err), m.Close())
 	}
 	return m, nil
 }
 
 // load maps the packed weights, packing them first if no sound copy is cached.
-func (m *Model) load(folder hub.Folder, config []byte, cacheDir string) error {
+func (m *Model) load(folder hub.Folder, cacheDir string) error {
 	tensors, err := safetensors.Read(m.file)
 	if err != nil {
 		return err
@@ -76,7 +90,7 @@ func (m *Model) load(folder hub.Folder, config []byte, cacheDir string) error {
 	if m.weights, err = findWeights(m.config, tensors); err != nil {
 		return err
 	}
-	cache, err := newPackCache(cacheDir, m.file, config)
+	cache, err := newPackCache(cacheDir, m.file, m.config)
 	if err != nil {
 		return err
 	}

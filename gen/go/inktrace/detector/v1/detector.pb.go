@@ -155,7 +155,8 @@ type DetectRequest struct {
 	Text string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
 	// Any label of the caller's. It comes back in the response.
 	Id string `protobuf:"bytes,2,opt,name=id,proto3" json:"id,omitempty"`
-	// "fusion", "fast" or "dk". Empty means "fusion".
+	// "fusion", "fast" or "dk". Empty means "fusion", or the best of
+	// the methods that the server has weights for.
 	Method string `protobuf:"bytes,3,opt,name=method,proto3" json:"method,omitempty"`
 	// The share of human texts that may be flagged, as LLM or as mixed: above 0
 	// and below 1. Absent means 0.01.
@@ -234,7 +235,7 @@ type DetectResponse struct {
 	// The verdict's grounds in a sentence, for people.
 	Explanation string `protobuf:"bytes,4,opt,name=explanation,proto3" json:"explanation,omitempty"`
 	// Higher means more like an LLM. It compares only with scores from the same
-	// calibration. It is 0 for a text of one token.
+	// calibration.
 	Score float64 `protobuf:"fixed64,5,opt,name=score,proto3" json:"score,omitempty"`
 	// The share of comparable human texts that score at least as high. Absent
 	// when the calibration has no comparable texts.
@@ -254,7 +255,7 @@ type DetectResponse struct {
 	// The false-positive rate that was applied.
 	Fpr float64 `protobuf:"fixed64,13,opt,name=fpr,proto3" json:"fpr,omitempty"`
 	// The lowest `fpr` that the calibration supports for this language and length.
-	// Absent whenever `p_value` is.
+	// Absent if the text is too short, is not prose, or has no calibration.
 	LowestFpr *float64 `protobuf:"fixed64,14,opt,name=lowest_fpr,json=lowestFpr,proto3,oneof" json:"lowest_fpr,omitempty"`
 	// The method that was applied.
 	Method string `protobuf:"bytes,15,opt,name=method,proto3" json:"method,omitempty"`

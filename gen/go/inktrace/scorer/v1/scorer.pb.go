@@ -371,7 +371,7 @@ type Model struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The Hugging Face name, or the name of the local folder.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// The Hugging Face commit. Empty for a local folder.
+	// The Hugging Face commit, or for a local folder "local-" and a hash of samples of its weights.
 	Revision string `protobuf:"bytes,2,opt,name=revision,proto3" json:"revision,omitempty"`
 	// The engine that runs the model, such as "native".
 	Backend string `protobuf:"bytes,3,opt,name=backend,proto3" json:"backend,omitempty"`
