@@ -1,0 +1,27 @@
+package detector
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/health/grpc_health_v1"
+
+	"github.com/inktrace/inktrace/internal/wire"
+	gateway "github.com/inktrace/inktrace/services/detector/internal/gateway/v1"
+)
+
+// NewGateway serves the detector at conn as JSON, with its health at /healthz.
+// It is a real client of the gRPC server, so both pass the same checks.
+func NewGateway(ctx context.Context, conn *grpc.ClientConn) (http.Handler, error) {
+	mux := runtime.NewServeMux(
+		// Unknown fields are refused: a misspelt fpr must not fall back to the default.
+		runtime.WithMarshalerOption(runtime.MIMEWildcard, &runtime.JSONPb{MarshalOptions: wire.JSON}),
+		runtime.WithHealthzEndpoint(grpc_health_v1.NewHealthClient(conn)),
+	)
+	if err := gateway.RegisterDetectorServiceHandler(ctx, mux, conn); err != nil {
+		return nil, err
+	}
+	return http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(mux, wire.MaxMessageBytes)), nil
+}
