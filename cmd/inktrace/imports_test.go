@@ -1,0 +1,27 @@
+package main
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/inktrace/inktrace/internal/fixture"
+)
+
+func TestForbiddenImports(t *testing.T) {
+	const self = "github.com/inktrace/inktrace/"
+	for _, rule := range []struct{ packages, forbidden, reason string }{
+		{"services/detector/...", self + "services/scorer", "services talk only through the protos"},
+		{"services/scorer/...", self + "services/detector", "the scorer knows nothing of detection"},
+		{"gen/go/...", "grpc-gateway", "clients should not compile the gateway"},
+		{"cmd/inktrace", self + "internal/fixture", "it is for tests"},
+		{"services/detector/internal/fit", "google.golang.org/grpc", "the mathematics is pure"},
+		{"services/detector/internal/calibration", "google.golang.org/grpc", "the mathematics is pure"},
+		{"services/detector/internal/spans", "google.golang.org/grpc", "the mathematics is pure"},
+	} {
+		imports := fixture.Must(exec.CommandContext(t.Context(), "go", "list", "-deps", self+rule.packages).Output())
+		if strings.Contains(string(imports), rule.forbidden) {
+			t.Errorf("%s imports %s, but %s", rule.packages, rule.forbidden, rule.reason)
+		}
+	}
+}

@@ -1,0 +1,110 @@
+package input
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/inktrace/inktrace/internal/wire"
+)
+
+// readTable reads CSV, with any of the usual separators.
+func readTable(path string, content io.Reader, yield func(Record) bool) error {
+	lines := bufio.NewReader(&newlines{source: content})
+	h, err := findHeader(lines)
+	if err != nil {
+		return err
+	}
+	// An open quote would otherwise take in the rest of the file.
+	limited := &io.LimitedReader{R: lines}
+	table := h.reader(limited)
+	for {
+		limited.N = wire.MaxMessageBytes
+		cells, err := table.Read()
+		parseErr, malformed := errors.AsType[*csv.ParseError](err)
+		switch {
+		case limited.N == 0:
+			return errLongRow
+		case errors.Is(err, io.EOF):
+			return nil
+		case malformed:
+			err = fmt.Errorf("the row, which reaches line %d, is not valid CSV: %w", h.line+parseErr.Line, parseErr.Err)
+			if !yield(row(path, h.line+parseErr.StartLine, nil, err)) {
+				return nil
+			}
+		case err != nil:
+			return err
+		case !blank(cells):
+			line, _ := table.FieldPos(0)
+			fields, err := h.name(cells)
+			if !yield(row(path, h.line+line, fields, err)) {
+				return nil
+			}
+		}
+	}
+}
+
+type header struct {
+	line      int
+	separator rune
+	columns   []string
+}
+
+// findHeader reads up to the first line that names a text column, since a title may stand above it.
+func findHeader(lines *bufio.Reader) (header, error) {
+	const mostLines = 20
+	for number := 1; number <= mostLines; number++ {
+		line, err := readLine(lines)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return header{}, err
+		}
+		for _, separator := range ",;\t|" {
+			h := header{line: number, separator: separator}
+			cells, _ := h.reader(bytes.NewReader(line)).Read()
+			for _, cell := range cells {
+				h.columns = append(h.columns, fieldName(cell))
+			}
+			if slices.Contains(h.columns, "text") {
+				return h, h.check()
+			}
+		}
+	}
+	return header{}, errors.New(`it has no header with a column named "text"`)
+}
+
+func (h header) check() error {
+	for i, name := range h.columns {
+		if name != "" && slices.Contains(h.columns[:i], name) {
+			return fmt.Errorf("it has two columns named %q", name)
+		}
+	}
+	return nil
+}
+
+func (h header) reader(content io.Reader) *csv.Reader {
+	table := csv.NewReader(content)
+	table.Comma, table.FieldsPerRecord, table.TrimLeadingSpace = h.separator, -1, h.separator != '\t'
+	return table
+}
+
+// name pairs a row's cells with the columns. More cells than columns mean that a text has been cut in two.
+func (h header) name(cells []string) (map[string]any, error) {
+	if len(cells) > len(h.columns) && !blank(cells[len(h.columns):]) {
+		return nil, fmt.Errorf("the row has %d cells and the header %d; put quotes around a text that holds %q", len(cells), len(h.columns), h.separator)
+	}
+	fields := map[string]any{}
+	for i, cell := range cells[:min(len(cells), len(h.columns))] {
+		if h.columns[i] != "text" {
+			cell = strings.Clone(strings.TrimSpace(cell))
+		}
+		fields[h.columns[i]] = cell
+	}
+	return fields, nil
+}
+
+func blank(cells []string) bool { return strings.TrimSpace(strings.Join(cells, "")) == "" }

@@ -1,0 +1,83 @@
+package input
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/inktrace/inktrace/services/detector/lab"
+)
+
+// labels are those that mean one thing to everyone. 0 and 1 are not among them:
+// data sets disagree on which is the human.
+var labels = map[string]bool{"human": false, "llm": true, "ai": true, "machine": true}
+
+func parseLabel(label string) (llm bool, err error) {
+	llm, known := labels[fieldName(label)]
+	if !known {
+		return false, fmt.Errorf(`unknown label %.20q: give each text a "label" of "human" or "llm"`, label)
+	}
+	return llm, nil
+}
+
+// Example reads a record's label, and whatever else it says about its text.
+// missing is the label of a record that has none.
+func (r Record) Example(missing string) (lab.Example, error) {
+	e := lab.Example{Name: r.ID, Text: r.Text, Fields: map[string]string{}}
+	label := r.Field("label")
+	if _, given := r.Fields["label"]; !given {
+		label = missing
+	}
+	var err error
+	if e.LLM, err = parseLabel(label); err != nil {
+		return e, err
+	}
+	for name := range r.Fields {
+		if value := strings.TrimSpace(r.Field(name)); value != "" {
+			e.Fields[name] = value
+		}
+	}
+
+	var spans []struct {
+		Start, End int
+		Label      string
+	}
+	if err := r.decode("spans", &spans); err != nil {
+		return e, err
+	}
+	end := 0
+	for _, s := range spans {
+		llm, err := parseLabel(s.Label)
+		if err != nil {
+			return e, err
+		}
+		if s.Start < end || s.End < s.Start || s.End > len(r.Text) {
+			return e, fmt.Errorf("its spans must be in order and within the text's %d bytes", len(r.Text))
+		}
+		e.Spans, end = append(e.Spans, lab.Span{Start: s.Start, End: s.End, LLM: llm}), s.End
+	}
+
+	var peers map[string]*float64
+	if err := r.decode("peer_scores", &peers); err != nil {
+		return e, err
+	}
+	e.PeerScores = map[string]float64{}
+	for name, score := range peers {
+		if score != nil {
+			e.PeerScores[name] = *score
+		}
+	}
+	return e, nil
+}
+
+// decode reads a field that holds a list or an object. A CSV cell holds it as JSON.
+func (r Record) decode(name string, into any) error {
+	data, err := json.Marshal(r.Fields[name])
+	if cell, isCell := r.Fields[name].(string); isCell {
+		data = []byte(cell)
+	}
+	if err != nil || len(data) > 0 && json.Unmarshal(data, into) != nil {
+		return fmt.Errorf("its %q field is not in the documented form", name)
+	}
+	return nil
+}

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/inktrace/inktrace/cmd/inktrace/internal/input"
+	"github.com/inktrace/inktrace/cmd/inktrace/internal/terminal"
+	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
+	"github.com/inktrace/inktrace/internal/wire"
+)
+
+type logprobsCommand struct {
+	textFlags
+	modelFlags
+}
+
+func (c *logprobsCommand) Run(ctx context.Context) error {
+	var s stack
+	defer s.close()
+	client, err := s.scorer(ctx, c.Server, c.modelFlags)
+	if err != nil {
+		return err
+	}
+	return c.answerEach(ctx, func(ctx context.Context, r input.Record) ([]byte, error) {
+		stream, err := client.TokenLogprobs(ctx, &scorerv1.TokenLogprobsRequest{Text: r.Text})
+		if err != nil {
+			return nil, err
+		}
+		whole := &scorerv1.TokenLogprobsResponse{}
+		err = wire.Receive(stream, func(part *scorerv1.TokenLogprobsResponse) error {
+			proto.Merge(whole, part)
+			return nil
+		})
+		switch {
+		case err != nil:
+			return nil, err
+		case c.JSON:
+			return tokenJSON(r.ID, whole)
+		}
+		return tokenTable(r, whole), nil
+	})
+}
+
+// tokenJSON puts the id before the response's own fields.
+func tokenJSON(id string, response *scorerv1.TokenLogprobsResponse) ([]byte, error) {
+	quoted, err := json.Marshal(id)
+	if err != nil {
+		return nil, err
+	}
+	opening := fmt.Appendf(nil, `{"id":%s`, quoted)
+	line, err := appendJSON(opening, response)
+	if err == nil {
+		line[len(opening)] = ',' // in place of the response's own brace
+	}
+	return line, err
+}
+
+func tokenTable(r input.Record, response *scorerv1.TokenLogprobsResponse) []byte {
+	var out bytes.Buffer
+	offsets, logprobs := response.GetOffsets(), response.GetLogprobs()
+	fmt.Fprintf(&out, "%s: %d tokens\n  logprob    rank  entropy  token\n", terminal.Safe(r.ID), len(offsets))
+	for i, start := range offsets {
+		end := uint32(len(r.Text))
+		if i+1 < len(offsets) {
+			end = offsets[i+1]
+		}
+		numbers := ""
+		if scored := i - (len(offsets) - len(logprobs)); scored >= 0 {
+			numbers = fmt.Sprintf("%7.3f %7d %8.3f", logprobs[scored], response.GetRanks()[scored], response.GetEntropies()[scored])
+		}
+		fmt.Fprintf(&out, "  %24s  %s\n", numbers, strconv.Quote(r.Text[start:end]))
+	}
+	return out.Bytes()
+}
