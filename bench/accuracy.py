@@ -35,7 +35,7 @@ def is_main(row: Row) -> bool:
 
 
 def is_long_enough(row: Row) -> bool:
-    return bool(row["length"] != "0-79 words")
+    return not row["length"].startswith("short")
 
 
 def auroc(rows: list[Row], method: str) -> float:
@@ -70,7 +70,7 @@ def headline(rows: list[Row]) -> None:
         "generated texts of 80+ words": [r for r in main if r["task"] in GENERATED and is_long_enough(r)],
         "human texts": humans,
         **{
-            f"English human texts of {length}": [r for r in english if r["length"] == length]
+            f"English human texts, {length},": [r for r in english if r["length"] == length]
             for length in sorted({r["length"] for r in english})
         },
         "human texts of liang-toefl": [r for r in humans if r["source"] == "liang-toefl"],

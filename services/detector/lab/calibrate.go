@@ -49,7 +49,7 @@ func Calibrate(ctx context.Context, c Config, examples []Example, weights, dir s
 		var texts []calibration.Text
 		for _, t := range usable {
 			r := t.result[m]
-			texts = append(texts, calibration.Text{Language: r.GetLanguage(), Tokens: int(r.GetTokensRead()), Score: r.GetScore(), LLM: t.LLM})
+			texts = append(texts, calibration.Text{Language: r.GetLanguage(), Tokens: int(r.GetTokensRead()), Score: r.GetScore(), LLM: t.LLM, Source: t.source()})
 		}
 		fresh := calibration.New(texts, c.Rate, p.Calibration)
 		if err := checkCalibration(fresh, c.Rate); err != nil {

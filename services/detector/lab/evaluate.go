@@ -75,11 +75,11 @@ func Evaluate(ctx context.Context, c Config, examples []Example, weights string,
 
 // derivedFields are those that every row has, unless its example has its own.
 func derivedFields(text, language string) map[string]string {
-	length := "300+ words"
+	length := "long (300+ words)"
 	if words := len(strings.Fields(text)); words < 80 {
-		length = "0-79 words"
+		length = "short (under 80 words)"
 	} else if words < 300 {
-		length = "080-299 words"
+		length = "medium (80-299 words)"
 	}
 	return map[string]string{"length": length, "language": language}
 }

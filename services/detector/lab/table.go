@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Table lays out slices as text, under a header. It leaves out columns that have no figures.
@@ -22,7 +23,7 @@ func Table(summary []Slice) [][]string {
 	for _, s := range summary {
 		name, auroc := "all", ""
 		if s.By != "" {
-			name = s.By + " " + cmp.Or(s.Value, "(none)")
+			name = s.By + ": " + cmp.Or(strings.TrimSpace(s.Value), "(none)")
 		}
 		if s.AUROC != nil {
 			auroc = fmt.Sprintf("%.3f (%.3f-%.3f)", *s.AUROC, *s.AUROCLow, *s.AUROCHigh)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"hash/crc32"
 	"os"
 	"runtime"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/inktrace/inktrace/services/detector/internal/calibration"
-	"github.com/inktrace/inktrace/services/detector/internal/document"
 	"github.com/inktrace/inktrace/services/detector/internal/method"
 	"github.com/inktrace/inktrace/services/detector/internal/profile"
 	"github.com/inktrace/inktrace/services/detector/internal/reading"
@@ -28,7 +26,7 @@ type Training struct {
 	Failures []Failure
 	// Skipped counts the texts that were too short, or not prose.
 	Skipped int
-	// Validation measures each method on texts that were held out, by source.
+	// Validation measures each method on texts that were held out, by source and language.
 	Validation []Slice
 }
 
@@ -58,7 +56,7 @@ func Train(ctx context.Context, c Config, examples []Example, dir string) (*Trai
 	if err != nil {
 		return nil, err
 	}
-	training.Validation = t.validate()
+	training.Validation = t.validate(profiles[0].Calibration)
 	if training.Files, err = save(profiles, dir); err != nil {
 		return nil, err
 	}
@@ -89,84 +87,6 @@ type trainer struct {
 	spliced []method.Sample // for each splice
 	// heldOut has each method's score for each sample, from a fit that did not see it.
 	heldOut [][]float64
-}
-
-// read scores the examples, keeps those that could get a verdict, and adds splices of them.
-func (t *trainer) read(ctx context.Context, examples []Example) (*Training, error) {
-	all, failures, err := t.score(ctx, "scoring", examples)
-	if err != nil {
-		return nil, err
-	}
-	t.samples = slices.DeleteFunc(slices.Clone(all), func(s scored[method.Sample]) bool {
-		return !s.result.Document.IsProse() || s.result.Answer.Total < calibration.MinTokens
-	})
-	t.findBorrowedOpenings()
-	t.folds = assignFolds(t.samples)
-
-	if len(t.needs().Layers) > 0 { // only the methods that read states give spans
-		err = t.addSplices(ctx)
-	}
-	return &Training{Failures: failures, Skipped: len(all) - len(t.samples)}, err
-}
-
-func (t *trainer) needs() reading.Needs {
-	var needs []reading.Needs
-	for _, name := range t.names {
-		needs = append(needs, method.New(name, t.reader.Model).Needs().Limit(trainingTokens))
-	}
-	return reading.Union(needs...)
-}
-
-func (t *trainer) score(ctx context.Context, stage string, examples []Example) ([]scored[method.Sample], []Failure, error) {
-	needs := t.needs()
-	all, failures, err := scoreAll(ctx, t.Config, stage, examples, func(ctx context.Context, d *document.Document) (method.Sample, error) {
-		answer, err := t.reader.Store(ctx, t.folder, d, needs)
-		return method.Sample{Document: d, Answer: answer}, err
-	})
-	for i := range all {
-		s := &all[i]
-		s.result.Group = crc32.ChecksumIEEE([]byte(s.group()))
-		for _, p := range s.result.Document.Passages {
-			s.result.LLM = append(s.result.LLM, s.isLLMAt((p.RawStart+p.RawEnd)/2))
-		}
-	}
-	return all, failures, err
-}
-
-func (t *trainer) addSplices(ctx context.Context) error {
-	t.splices = makeSplices(t.samples, t.folds)
-	examples := make([]Example, len(t.splices))
-	for i, s := range t.splices {
-		examples[i] = s.Example
-	}
-	all, failures, err := t.score(ctx, "scoring splices", examples)
-	if len(failures) > 0 {
-		return fmt.Errorf("a splice of two texts failed: %s", failures[0].Error)
-	}
-	for _, s := range all {
-		s.result.Spliced = true
-		t.spliced = append(t.spliced, s.result)
-	}
-	return err
-}
-
-// findBorrowedOpenings notes where an LLM has continued a human text of its
-// group, so that the human's words are not learnt as its own.
-func (t *trainer) findBorrowedOpenings() {
-	humans := map[uint32]string{}
-	for _, s := range t.samples {
-		if !s.LLM {
-			humans[s.result.Group] = s.result.Document.Clean
-		}
-	}
-	for i := range t.samples {
-		if s := &t.samples[i].result; t.samples[i].LLM {
-			human, own := humans[s.Group], s.Document.Clean
-			for s.Borrowed < min(len(human), len(own)) && human[s.Borrowed] == own[s.Borrowed] {
-				s.Borrowed++
-			}
-		}
-	}
 }
 
 // fit trains each method once for each fold, and once on everything.
@@ -244,19 +164,24 @@ func (t *trainer) calibrationTexts(scores []float64) (texts []calibration.Text) 
 	for i, s := range t.samples {
 		if !slices.Contains(s.result.LLM, !s.LLM) {
 			tokens := min(s.result.Answer.Total, trainingTokens)
-			texts = append(texts, calibration.Text{Language: s.result.Document.Language, Tokens: tokens, Score: scores[i], LLM: s.LLM})
+			texts = append(texts, calibration.Text{Language: s.result.Document.Language, Tokens: tokens, Score: scores[i], LLM: s.LLM, Source: s.source()})
 		}
 	}
 	return texts
 }
 
-func (t *trainer) validate() []Slice {
-	rows := make([]Row, len(t.samples))
+// validate measures the held-out scores by source, in the languages that have a calibration.
+func (t *trainer) validate(c calibration.Calibration) []Slice {
+	var rows []Row
 	for i, s := range t.samples {
-		rows[i] = Row{LLM: s.LLM, Fields: s.Fields, Results: map[string]Result{}}
+		language := s.result.Document.Language
+		row := Row{LLM: s.LLM, Fields: map[string]string{"source": s.source(), "language": language}, Results: map[string]Result{}}
 		for m, name := range t.names {
-			rows[i].Results[name] = Result{Score: t.heldOut[m][i]}
+			row.Results[name] = Result{Score: t.heldOut[m][i]}
+		}
+		if len(c[language]) > 0 {
+			rows = append(rows, row)
 		}
 	}
-	return summarize(rows, t.names, []string{"source"})
+	return summarize(rows, t.names, []string{"source+language"})
 }

@@ -16,7 +16,7 @@ const (
 	LeastTexts = 19
 	// bandTexts is how many human texts it takes to make a band of their own.
 	bandTexts = 300
-	// missRate is the share of LLM texts that may be called human.
+	// missRate is the share of a typical source's LLM texts that may be called human.
 	missRate = 0.05
 )
 
@@ -74,13 +74,15 @@ type Text struct {
 	Tokens   int
 	Score    float64
 	LLM      bool
+	// Source is the data set that it comes from, if that is known.
+	Source string
 }
 
 // New calibrates each language that has enough human texts, with bands that
 // support rate wherever the whole language does. Where there are too few LLM
 // texts to say what is human, that comes from earlier, which may be nil.
 func New(texts []Text, rate float64, earlier Calibration) Calibration {
-	humans, llms := map[string][]Text{}, map[*Band][]float64{}
+	humans, llms := map[string][]Text{}, map[*Band][]Text{}
 	for _, t := range texts {
 		if !t.LLM && t.Tokens >= MinTokens {
 			humans[t.Language] = append(humans[t.Language], t)
@@ -94,20 +96,45 @@ func New(texts []Text, rate float64, earlier Calibration) Calibration {
 
 	for _, t := range texts {
 		if band := c.Find(t.Language, t.Tokens); band != nil && t.LLM {
-			llms[band] = append(llms[band], t.Score)
+			llms[band] = append(llms[band], t)
 		}
 	}
 	for language, bands := range c {
 		for i := range bands {
-			scores := slices.Sorted(slices.Values(llms[&bands[i]]))
-			if k := int(missRate * float64(len(scores)+1)); k > 0 {
-				bands[i].HumanBelow = &scores[k-1]
-			} else if old := earlier[language]; len(old) > 0 {
+			bands[i].HumanBelow = humanBelow(llms[&bands[i]])
+			if old := earlier[language]; bands[i].HumanBelow == nil && len(old) > 0 {
 				bands[i].HumanBelow = earlier.Find(language, max(bands[i].MinTokens, old[0].MinTokens)).HumanBelow
 			}
 		}
 	}
 	return c
+}
+
+// humanBelow returns the score that missRate of LLM texts fall under in the
+// median source, or nil if there are too few. Pooling them would let one source
+// that cannot be detected at all stop half of all humans from being cleared.
+func humanBelow(llms []Text) *float64 {
+	var pooled, limits []float64
+	bySource := map[string][]float64{}
+	for _, t := range llms {
+		pooled, bySource[t.Source] = append(pooled, t.Score), append(bySource[t.Source], t.Score)
+	}
+	addLimit := func(scores []float64) {
+		if k := int(missRate * float64(len(scores)+1)); k > 0 {
+			limits = append(limits, slices.Sorted(slices.Values(scores))[k-1])
+		}
+	}
+	for _, scores := range bySource {
+		addLimit(scores)
+	}
+	if len(limits) == 0 {
+		addLimit(pooled)
+	}
+	if len(limits) == 0 {
+		return nil
+	}
+	slices.Sort(limits)
+	return new((limits[(len(limits)-1)/2] + limits[len(limits)/2]) / 2)
 }
 
 // TextsFor returns how many human texts it takes to promise a false-positive rate.

@@ -46,7 +46,7 @@ func TestTheRateHoldsAtEveryLength(t *testing.T) {
 
 func ramp(language string, count, tokens int, llm bool) (texts []Text) {
 	for i := range count {
-		texts = append(texts, Text{language, tokens, float64(i), llm})
+		texts = append(texts, Text{Language: language, Tokens: tokens, Score: float64(i), LLM: llm})
 	}
 	return texts
 }
@@ -84,5 +84,18 @@ func TestHumanNeedsEvidenceFromLLMTexts(t *testing.T) {
 		if band := c.Find("en", 100); !band.IsHuman(8.9) || band.IsHuman(9) {
 			t.Errorf("texts are human below %v, want 9", *band.HumanBelow)
 		}
+	}
+}
+
+func TestOneHopelessSourceDoesNotDecideWhatIsHuman(t *testing.T) {
+	texts := ramp("en", 100, 100, false)
+	for source, shift := range map[string]float64{"hopeless": -1000, "typical": 50, "easy": 1000} {
+		for _, text := range ramp("en", 200, 100, true) {
+			text.Source, text.Score = source, text.Score+shift
+			texts = append(texts, text)
+		}
+	}
+	if got := *New(texts, 0.01, nil).Find("en", 100).HumanBelow; got != 59 {
+		t.Errorf("texts are human below %v, want 59", got)
 	}
 }

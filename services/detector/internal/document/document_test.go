@@ -92,3 +92,10 @@ func TestNothingButMarkupIsEmpty(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnExcerptStandsAlone(t *testing.T) {
+	excerpt := fixture.Must(New("One. Two words. Three. Four.")).Excerpt(1, 3)
+	if excerpt.Clean != "Two words. Three." || excerpt.text(excerpt.Passages[0]) != "Two words." || excerpt.text(excerpt.Passages[1]) != " Three." {
+		t.Errorf("got %+v", excerpt)
+	}
+}

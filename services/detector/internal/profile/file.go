@@ -4,6 +4,7 @@ package profile
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"crypto/sha256"
 	"encoding/json"
@@ -89,5 +90,6 @@ func (p *Profile) Save(dir string) (path string, err error) {
 		return "", err
 	}
 	path = filepath.Join(dir, filepath.Base(f.Model)+"."+f.Method+extension)
-	return path, atomic.WriteFile(path, &stored)
+	// A server that runs as another user must be able to read it.
+	return path, cmp.Or(atomic.WriteFile(path, &stored), os.Chmod(path, 0o644))
 }

@@ -60,3 +60,15 @@ func TestAFlaggedTextAlwaysHasAnLLMSpan(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyASmallStrongPartOfALongTextIsSuspect(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, test := range []struct {
+		human, llm int
+		want       bool
+	}{{100, 5, true}, {100, 0, false}, {8, 3, false}, {0, 100, false}} {
+		if _, got := Suspect(slices.Concat(sentences(random, test.human, -2), sentences(random, test.llm, 4))); got != test.want {
+			t.Errorf("%+v: got %v", test, got)
+		}
+	}
+}

@@ -125,5 +125,5 @@ func writeFile(path, content string) error {
 	if err := makeParent(path); err != nil {
 		return err
 	}
-	return atomic.WriteFile(path, strings.NewReader(content))
+	return cmp.Or(atomic.WriteFile(path, strings.NewReader(content)), os.Chmod(path, 0o644))
 }
