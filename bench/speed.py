@@ -1,6 +1,6 @@
 """Times inktrace and tuned PyTorch in turn, on the same texts and cores.
 
-Usage: python bench/speed.py [--tokens N] [--rounds N]
+Usage: python bench/speed.py [--precisions NAME...] [--tokens N] [--rounds N]
 
 PyTorch is timed once it is loaded and warm. inktrace's commands are timed from
 start to exit. Every figure is the median over the rounds.
@@ -94,9 +94,9 @@ def race(runners: dict[str, Runner], texts: list[str], rounds: int) -> dict[str,
     return {name: median(times) for name, times in seconds.items()}
 
 
-def throughput(binary: str, tokens: int, rounds: int) -> None:
+def throughput(binary: str, precisions: list[str], tokens: int, rounds: int) -> None:
     with ExitStack() as stack:
-        peers = {f"PyTorch {precision}": stack.enter_context(peer(precision)) for precision in PRECISIONS}
+        peers = {f"PyTorch {precision}": stack.enter_context(peer(precision)) for precision in precisions}
         grpc, http = stack.enter_context(server(binary))
         sample = real_texts(100, 3)
         answers = map(json.loads, run([binary, "logprobs"], sample).splitlines())
@@ -122,12 +122,12 @@ def throughput(binary: str, tokens: int, rounds: int) -> None:
                 print(f"  {name:22}{len(texts) * length / taken:7.0f}{ratios}", flush=True)
 
 
-def first_verdict(binary: str, rounds: int) -> None:
+def first_verdict(binary: str, precisions: list[str], rounds: int) -> None:
     def cold_peer(precision: str, texts: list[str]) -> None:
         with peer(precision) as score:
             score(texts)
 
-    runners: dict[str, Runner] = {f"PyTorch {precision}": partial(cold_peer, precision) for precision in PRECISIONS}
+    runners: dict[str, Runner] = {f"PyTorch {precision}": partial(cold_peer, precision) for precision in precisions}
     runners["detect"] = partial(run, [binary, "detect"])
     print("\nSeconds for a new process to answer for one text of 100 tokens")
     for name, taken in race(runners, real_texts(100, 1), rounds).items():
@@ -136,6 +136,7 @@ def first_verdict(binary: str, rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--precisions", nargs="+", choices=PRECISIONS, default=PRECISIONS, help="those of the peer")
     parser.add_argument("--tokens", type=int, default=10_000, help="how many each runner scores in a round")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
@@ -144,8 +145,8 @@ def main() -> None:
         subprocess.check_call(["go", "build", "-o", binary, "./cmd/inktrace"], cwd=ROOT)
         subprocess.check_call([binary, "pull"])
         os.environ["HF_HUB_OFFLINE"] = "1"
-        throughput(binary, options.tokens, options.rounds)
-        first_verdict(binary, options.rounds)
+        throughput(binary, options.precisions, options.tokens, options.rounds)
+        first_verdict(binary, options.precisions, options.rounds)
 
 
 if __name__ == "__main__":

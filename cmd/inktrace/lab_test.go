@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -111,7 +112,11 @@ func TestInterruptedRunsResume(t *testing.T) {
 	u, weights := trained(t, "--method", "dk")
 	data, again := labelled(t, 0, 150, 60), t.TempDir()
 	work := func(pattern string) []string {
-		return fixture.Must(filepath.Glob(filepath.Join(strings.TrimPrefix(u.env[1], "XDG_CACHE_HOME="), "inktrace", "work", "*", pattern)))
+		cache := strings.TrimPrefix(u.env[0], "HOME=")
+		if runtime.GOOS == "darwin" {
+			cache = filepath.Join(cache, "Library", "Caches")
+		}
+		return fixture.Must(filepath.Glob(filepath.Join(cache, "inktrace", "work", "*", pattern)))
 	}
 	interrupt := func(args ...string) {
 		command, _ := u.startUntil("scoring: [1-9]", append(args, "--threads", "1")...)
