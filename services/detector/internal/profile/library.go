@@ -119,8 +119,9 @@ func (l *Library) Bind(name string, reader *reading.Reader) (*Profile, error) {
 }
 
 // tolerance is the mean difference in logprobs that still counts as the same
-// model. It lets 8-bit arithmetic pass, and not a sibling model or a 4-bit file.
-const tolerance = 0.2
+// model. 8-bit arithmetic differs by up to 0.15 between processors, and
+// SmolLM2-135M differs from its Instruct twin by 0.63.
+const tolerance = 0.3
 
 func (f *File) fits(reader *reading.Reader) bool {
 	if f.Window != reader.Model.GetWindow() || len(f.Fingerprint) != len(reader.Fingerprint) {

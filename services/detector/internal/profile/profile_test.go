@@ -45,8 +45,8 @@ func TestShippedWeightsAreWholeAndSurviveSaving(t *testing.T) {
 	}
 }
 
-func TestEightBitErrorPassesAndFourBitErrorDoesNot(t *testing.T) {
-	for size, want := range map[float32]bool{0.1: true, 0.77: false} {
+func TestEightBitErrorPassesAndAnotherModelDoesNot(t *testing.T) {
+	for size, want := range map[float32]bool{0.2: true, 0.5: false} {
 		_, reader := shippedFor(models[0], "dk")
 		for i := range reader.Fingerprint {
 			reader.Fingerprint[i] += size * float32(i%2*2-1)
