@@ -81,7 +81,7 @@ func (c *Counter) Add(printing func() error) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.done++
-	if IsTerminal(os.Stdout) {
+	if c.shown && IsTerminal(os.Stdout) {
 		c.erase()
 	}
 	return printing()

@@ -2,7 +2,6 @@ package reading
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
@@ -33,11 +32,12 @@ func Union(all ...Needs) Needs {
 	return union
 }
 
-// Limit returns n, reading at most tokens. 0 sets no limit.
+// Reads returns how many of a text's tokens are read.
+func (n Needs) Reads(tokens uint32) uint32 { return min(tokens, cmp.Or(n.MaxTokens, tokens)) }
+
+// Limit returns n, reading at most the given positive number of tokens.
 func (n Needs) Limit(tokens uint32) Needs {
-	if tokens > 0 {
-		n.MaxTokens = min(tokens, cmp.Or(n.MaxTokens, math.MaxUint32))
-	}
+	n.MaxTokens = n.Reads(tokens)
 	return n
 }
 

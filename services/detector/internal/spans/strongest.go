@@ -103,7 +103,11 @@ func Strongest(all []Evidence) Window {
 func Suspect(all []Evidence) (Window, bool) {
 	// Few human texts of 500 tokens have a window of this strength.
 	const longText, leastStrength = 512, 1.5
-	total, best := Total(all), Strongest(all)
+	total := Total(all)
+	if total.Tokens <= longText {
+		return Window{}, false
+	}
+	best := Strongest(all)
 	inside := Total(all[best.From:best.To])
-	return best, total.Tokens > longText && 4*inside.Tokens <= total.Tokens && strength(inside, total) > leastStrength
+	return best, 4*inside.Tokens <= total.Tokens && strength(inside, total) > leastStrength
 }

@@ -41,7 +41,7 @@ func Judge(p *profile.Profile, d *document.Document, tokens int, result method.R
 	}
 	r := &detectorv1.DetectResponse{
 		Score: result.Score, Fpr: rate, Language: d.Language, Tampering: tampering(d.Tampering), Dk: dkFeatures(result.Dk),
-		Tokens: uint32(tokens), TokensRead: min(uint32(tokens), cmp.Or(p.Method.Needs().MaxTokens, math.MaxUint32)),
+		Tokens: uint32(tokens), TokensRead: p.Method.Needs().Reads(uint32(tokens)),
 		Method: p.Name, Model: p.Reader.Model.GetName(), Backend: p.Reader.Model.GetBackend(), Calibration: p.ID,
 	}
 	decide(r, p.Calibration, d.IsProse())
