@@ -7,33 +7,39 @@ import (
 	"github.com/inktrace/inktrace/cmd/inktrace/internal/input"
 	"github.com/inktrace/inktrace/cmd/inktrace/internal/terminal"
 	detectorv1 "github.com/inktrace/inktrace/gen/go/inktrace/detector/v1"
+	"github.com/inktrace/inktrace/services/detector"
 )
-
-type rateFlag struct {
-	FPR float64 `name:"fpr" default:"${fpr}" help:"The false-positive rate: the share of human texts that may be flagged."`
-}
 
 type detectCommand struct {
 	textFlags
-	Method string `placeholder:"NAME" help:"fusion (the default), fast or dk."`
-	rateFlag
+	methodFlags
 	modelFlags
+	rewriterFlags
 	weightsFlag
 }
 
 func (c *detectCommand) Run(ctx context.Context) error {
-	if c.Server != "" && c.Weights != "" {
-		return errors.New("a server uses its own weights; give --weights to `inktrace serve`")
+	p := parts{modelFlags: c.forMethods(c.methodFlags), weightsFlag: c.weightsFlag}
+	if c.needRewrites() {
+		p.rewriterFlags, c.keepRewrites = c.rewriterFlags, true
+	}
+	if c.Server != "" && (p.Weights != "" || p.hasRewriter()) {
+		return errors.New("a server uses its own weights and rewriter; give those flags to `inktrace serve`")
 	}
 	var s stack
 	defer s.close()
-	conn, err := s.detector(ctx, c.Server, c.modelFlags, c.Weights)
+	conn, err := connect(&s, c.Server, func() (*detector.Detector, error) { return s.newDetector(ctx, p) })
 	if err != nil {
 		return err
 	}
-	client := detectorv1.NewDetectorServiceClient(conn)
+
+	client, methods := detectorv1.NewDetectorServiceClient(conn), c.names(p.hasRewriter(), c.Server == "" && p.SiblingModel != "")
 	return c.answerEach(ctx, func(ctx context.Context, r input.Record) ([]byte, error) {
-		response, err := client.Detect(ctx, &detectorv1.DetectRequest{Id: r.ID, Text: r.Text, Method: c.Method, Fpr: &c.FPR})
+		request := &detectorv1.DetectRequest{Id: r.ID, Text: r.Text, Fpr: &c.FPR, Rewrites: r.Rewrites, RewriteCount: c.Rewrites}
+		if len(methods) > 0 {
+			request.Method, request.ExtraMethods = methods[0], methods[1:]
+		}
+		response, err := client.Detect(ctx, request)
 		if err != nil {
 			return nil, err
 		}

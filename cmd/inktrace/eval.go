@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -19,10 +20,11 @@ import (
 type evalCommand struct {
 	labFlags
 	weightsFlag
-	By     []string `placeholder:"FIELD" help:"Also measure each value of these fields, such as source, generator, length or source+language."`
-	JSON   bool     `help:"Print JSON, with every text's scores, in place of the table."`
-	Output string   `placeholder:"FILE" help:"Write that JSON to a file."`
-	Report string   `placeholder:"FILE" help:"Write a web page with ROC curves and score histograms."`
+	By          []string `placeholder:"FIELD" help:"Also measure each value of these fields, such as source, generator, length or source+language."`
+	Experiments bool     `help:"Also repeat the experiments of Dk and VaryBalance on these texts."`
+	JSON        bool     `help:"Print JSON, with every text's scores, in place of the table."`
+	Output      string   `placeholder:"FILE" help:"Write that JSON to a file."`
+	Report      string   `placeholder:"FILE" help:"Write a web page with ROC curves and score histograms."`
 }
 
 func (c *evalCommand) Run(ctx context.Context) error {
@@ -41,6 +43,10 @@ func (c *evalCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	var unfit error // the other results are still worth having
+	if c.Experiments {
+		unfit = e.Experiment()
+	}
 	late := e.Failures
 	e.Failures = slices.Concat([]lab.Failure{}, j.failures, late)
 
@@ -50,6 +56,10 @@ func (c *evalCommand) Run(ctx context.Context) error {
 	} else {
 		fmt.Printf("%d texts measured and %d failed, with %s at --fpr %g.\n", len(e.Rows), len(e.Failures), terminal.Safe(e.Model), e.Rate)
 		err = terminal.Table(os.Stdout, lab.Table(e.Slices))
+		for _, experiment := range e.Experiments {
+			fmt.Printf("\n%s\n", experiment.Title)
+			err = cmp.Or(err, terminal.Table(os.Stdout, experiment.Rows))
+		}
 	}
 	if err == nil {
 		err = writeFile(c.Output, writeJSON)
@@ -60,7 +70,7 @@ func (c *evalCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return j.finish(late)
+	return cmp.Or(j.finish(late), unfit)
 }
 
 // writeFile replaces the file whole or not at all. An empty path does nothing.

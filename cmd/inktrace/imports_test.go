@@ -13,6 +13,8 @@ func TestForbiddenImports(t *testing.T) {
 	for _, rule := range []struct{ packages, forbidden, reason string }{
 		{"services/detector/...", self + "services/scorer", "services talk only through the protos"},
 		{"services/scorer/...", self + "services/detector", "the scorer knows nothing of detection"},
+		{"services/detector/...", self + "services/rewriter", "services talk only through the protos"},
+		{"services/rewriter/...", self + "services/detector", "the rewriter knows nothing of scores"},
 		{"gen/go/...", "grpc-gateway", "clients should not compile the gateway"},
 		{"cmd/inktrace", self + "internal/fixture", "it is for tests"},
 		{"services/detector/internal/fit", "google.golang.org/grpc", "the mathematics is pure"},

@@ -135,7 +135,7 @@ func TestInterruptedRunsResume(t *testing.T) {
 
 	train := []string{"train", data, "--method", "dk", "--output", again}
 	interrupt(train...)
-	fixture.Write(work("*.answer")[0], "damaged")
+	fixture.Write(work("*/*.answer")[0], "damaged")
 	u.run("", train...)
 	const file = "tiny.dk.json.gz"
 	if !bytes.Equal(fixture.Must(os.ReadFile(filepath.Join(again, file))), fixture.Must(os.ReadFile(filepath.Join(weights, file)))) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/inktrace/inktrace/cmd/inktrace/internal/input"
 	"github.com/inktrace/inktrace/cmd/inktrace/internal/terminal"
+	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
 	"github.com/inktrace/inktrace/internal/wire"
 	"github.com/inktrace/inktrace/services/detector/lab"
 )
@@ -17,12 +18,12 @@ import (
 type labFlags struct {
 	Paths []string `arg:"" name:"path" help:"JSON Lines or CSV files with text and label (human or llm), or folders of them."`
 	formatFlag
-	Method    []string `placeholder:"NAME" help:"Any of fusion, fast and dk. The default is all."`
-	PerSource int      `placeholder:"N" help:"Use at most this many texts of each source and label."`
-	rateFlag
-	Cache  string `placeholder:"DIR" help:"Keep the model's output here, so that later runs on the same texts skip scoring."`
-	Server string `placeholder:"HOST:PORT" help:"The gRPC address of a running scorer, to use in place of a model of one's own."`
+	methodFlags
+	PerSource int    `placeholder:"N" help:"Use at most this many texts of each source and label."`
+	Cache     string `placeholder:"DIR" help:"Keep the model's output here, so that later runs on the same texts skip scoring."`
+	Server    string `placeholder:"HOST:PORT" help:"The gRPC address of a running scorer, to use in place of a model of one's own."`
 	modelFlags
+	rewriterFlags
 }
 
 // job is what those commands start from.
@@ -37,9 +38,11 @@ func (f *labFlags) start(ctx context.Context, s *stack, missing string) (*job, e
 	if f.PerSource < 0 {
 		return nil, errors.New("--per-source cannot be negative")
 	}
-	j := &job{Config: lab.Config{Methods: f.Method, Rate: f.FPR, Cache: f.Cache, Progress: new(terminal.Progress).Update}}
-	ids := map[string]bool{}
+	j := &job{Config: lab.Config{Rate: f.FPR, Rewrites: int(f.Rewrites), RewriterModel: f.RewriterModel, Cache: f.Cache, Progress: new(terminal.Progress).Update}}
 	for r := range input.Read(f.Paths, f.Format) {
+		if f.needRewrites() {
+			r.ReadRewrites()
+		}
 		if r.Err != nil {
 			j.failures = append(j.failures, lab.Failure{Name: r.Place, Error: wire.Message(r.Err)})
 			continue
@@ -49,16 +52,26 @@ func (f *labFlags) start(ctx context.Context, s *stack, missing string) (*job, e
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", r.Place, err)
 		}
-		j.examples, ids[r.ID] = append(j.examples, example), true
+		j.examples = append(j.examples, example)
 	}
-	j.examples = slices.DeleteFunc(j.examples, func(e lab.Example) bool { return ids[e.Fields["dup_of"]] })
 	// Told now, since they may be the reason for whatever goes wrong next.
 	printFailures(j.failures)
-	if j.examples = lab.Sample(j.examples, f.PerSource); len(j.examples) == 0 {
+	if j.examples = lab.Sample(lab.Distinct(j.examples), f.PerSource); len(j.examples) == 0 {
 		return nil, errors.New("there are no texts to use")
 	}
 	var err error
-	j.Scorer, err = s.scorer(ctx, f.Server, f.modelFlags)
+	if f.needRewrites() {
+		if j.Rewriter, err = s.rewriter("", f.rewriterFlags); err != nil {
+			return nil, err
+		}
+	}
+	if j.Scorer, err = s.scorer(ctx, f.Server, f.forMethods(f.methodFlags)); err != nil {
+		return nil, err
+	}
+	info, err := j.Scorer.GetInfo(ctx, &scorerv1.GetInfoRequest{})
+	recorded := !slices.ContainsFunc(j.examples, func(e lab.Example) bool { return len(e.Rewrites) == 0 })
+	j.Methods = f.names(recorded || f.hasRewriter(), info.GetModel().GetSibling() != "")
+	err = wire.Unreachable(err, wire.ScorerUnavailable, "scorer")
 	return j, err
 }
 

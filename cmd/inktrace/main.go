@@ -15,6 +15,7 @@ import (
 	"github.com/inktrace/inktrace/cmd/inktrace/internal/terminal"
 	"github.com/inktrace/inktrace/internal/wire"
 	"github.com/inktrace/inktrace/services/detector"
+	"github.com/inktrace/inktrace/services/rewriter"
 	"github.com/inktrace/inktrace/services/scorer"
 )
 
@@ -41,7 +42,11 @@ func newParser() *kong.Kong {
 		kong.Description("Tells whether a text, and which parts of it, were written by an LLM. A verdict is evidence, not proof."),
 		kong.DefaultEnvars("INKTRACE"),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Vars{"model": scorer.DefaultModel, "backend": scorer.DefaultBackend, "fpr": fmt.Sprint(detector.DefaultRate)},
+		kong.Vars{
+			"model": scorer.DefaultModel, "backend": scorer.DefaultBackend, "fpr": fmt.Sprint(detector.DefaultRate),
+			"rewriterTimeout": fmt.Sprint(rewriter.DefaultTimeout), "rewriterConcurrency": fmt.Sprint(rewriter.DefaultConcurrency),
+			"rewriterRate": fmt.Sprint(rewriter.DefaultPerMinute), "rewriterCache": fmt.Sprint(rewriter.DefaultCacheSize),
+		},
 	)
 }
 

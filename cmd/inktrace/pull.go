@@ -17,7 +17,7 @@ type pullCommand struct {
 func (c *pullCommand) Run(ctx context.Context) error {
 	var s stack
 	defer s.close()
-	config := c.config()
+	config := c.scorerConfig()
 	config.Model, config.Repair = cmp.Or(c.Name, c.Model), true
 	service, err := s.loadScorer(ctx, config)
 	if err != nil {

@@ -11,18 +11,19 @@ import (
 
 	"google.golang.org/grpc"
 
-	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
 	"github.com/inktrace/inktrace/internal/serving"
 	"github.com/inktrace/inktrace/services/detector"
 )
 
 type serveCommand struct {
-	Service     string `arg:"" optional:"" enum:"all,detector,scorer" default:"all" help:"detector or scorer. The default is both."`
-	GRPC        string `name:"grpc" placeholder:"HOST:PORT" help:"Where to serve gRPC. The default is 127.0.0.1:50051, or port 50052 for a scorer alone."`
+	Service     string `arg:"" optional:"" enum:"all,detector,scorer,rewriter" default:"all" help:"detector, scorer or rewriter. The default is all."`
+	GRPC        string `name:"grpc" placeholder:"HOST:PORT" help:"Where to serve gRPC. The default is 127.0.0.1:50051, or port 50052 for a scorer and 50053 for a rewriter."`
 	HTTP        string `name:"http" default:"127.0.0.1:8080" help:"Where the detector serves JSON."`
 	Scorer      string `default:"127.0.0.1:50052" help:"The scorer that a detector alone uses."`
+	Rewriter    string `placeholder:"HOST:PORT" help:"The rewriter that a detector alone uses. The default is none."`
 	AllowRemote bool   `help:"Allow addresses other than loopback. There is no authentication or TLS, so something else must guard them."`
 	modelFlags
+	rewriterFlags
 	weightsFlag
 }
 
@@ -63,8 +64,8 @@ func (c *serveCommand) Run(ctx context.Context) error {
 }
 
 func (c *serveCommand) listenAll(ctx context.Context, s *stack) (grpcListener, httpListener net.Listener, err error) {
-	if c.Service == "scorer" {
-		grpcListener, err = c.listen(ctx, s, c.GRPC, "127.0.0.1:50052")
+	if usual, alone := map[string]string{"scorer": "127.0.0.1:50052", "rewriter": "127.0.0.1:50053"}[c.Service]; alone {
+		grpcListener, err = c.listen(ctx, s, c.GRPC, usual)
 		return grpcListener, nil, err
 	}
 	if grpcListener, err = c.listen(ctx, s, c.GRPC, "127.0.0.1:50051"); err == nil {
@@ -96,30 +97,27 @@ func (c *serveCommand) listen(ctx context.Context, s *stack, address, usual stri
 
 // start returns the services that were asked for.
 func (c *serveCommand) start(ctx context.Context, s *stack) ([]serving.Service, error) {
-	if c.Service == "detector" {
-		// Its scorer may start later, so it is not warmed.
-		client, err := s.scorer(ctx, c.Scorer, c.modelFlags)
-		if err != nil {
-			return nil, err
+	switch c.Service {
+	case "scorer":
+		service, err := s.loadScorer(ctx, c.scorerConfig())
+		return []serving.Service{service}, err
+	case "rewriter":
+		service, err := c.newRewriter()
+		return []serving.Service{service}, err
+	case "detector":
+		if c.hasRewriter() {
+			return nil, errors.New("a detector alone reaches a chat API through `inktrace serve rewriter`; give its address as --rewriter")
 		}
-		service, err := detector.New(detector.Config{Scorer: client, Weights: c.Weights})
+		// Its scorer may start later, so it is not warmed.
+		service, err := s.newDetector(ctx, parts{scorerAddress: c.Scorer, rewriterAddress: c.Rewriter, weightsFlag: c.weightsFlag})
 		return []serving.Service{service}, err
 	}
-
-	scorerService, err := s.loadScorer(ctx, c.config())
-	if err != nil || c.Service == "scorer" {
-		return []serving.Service{scorerService}, err
-	}
-	// The detector has its own way to the scorer, which stays open while the public server drains.
-	_, conn, err := s.serve(scorerService)
+	// The detector has its own ways to the others, which stay open while the public server drains.
+	service, err := s.newDetector(ctx, parts{"", c.Rewriter, c.modelFlags, c.rewriterFlags, c.weightsFlag})
 	if err != nil {
 		return nil, err
 	}
-	detectorService, err := detector.New(detector.Config{Scorer: scorerv1.NewScorerServiceClient(conn), Weights: c.Weights})
-	if err != nil {
-		return nil, err
-	}
-	return []serving.Service{scorerService, detectorService}, detectorService.Warm(ctx)
+	return append(s.started, service), service.Warm(ctx)
 }
 
 func serveJSON(ctx context.Context, s *stack, conn *grpc.ClientConn, listener net.Listener, failure chan<- error) error {

@@ -8,29 +8,20 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/inktrace/inktrace/cmd/inktrace/internal/terminal"
+	rewriterv1 "github.com/inktrace/inktrace/gen/go/inktrace/rewriter/v1"
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
 	"github.com/inktrace/inktrace/internal/serving"
 	"github.com/inktrace/inktrace/services/detector"
 	"github.com/inktrace/inktrace/services/scorer"
 )
 
-// modelFlags say what a scorer in this process runs.
-type modelFlags struct {
-	Model   string `default:"${model}" help:"A Hugging Face name, with an optional @revision, or a folder."`
-	Backend string `default:"${backend}" help:"The engine that runs the model."`
-	Threads int    `placeholder:"N" help:"How many cores the model uses. The default is all."`
-}
-
-// weightsFlag says which trained weights a detector in this process uses.
-type weightsFlag struct {
-	Weights string `placeholder:"PATH" help:"A file or folder from train or calibrate, in place of the shipped weights."`
-}
-
 // stack is the services that a command has started, and its connections to them.
 type stack struct {
 	// grace is how long running calls may take once close has been called.
 	grace   time.Duration
 	closers []func()
+	// started are the services that were started for others to call.
+	started []serving.Service
 }
 
 // close stops everything, last first.
@@ -64,37 +55,50 @@ func (s *stack) loadScorer(ctx context.Context, config scorer.Config) (*scorer.S
 	return service, err
 }
 
-func (f modelFlags) config() scorer.Config {
-	return scorer.Config{Model: f.Model, Backend: f.Backend, Threads: f.Threads}
-}
-
-// scorer connects to the scorer at address, or starts one if that is empty.
-func (s *stack) scorer(ctx context.Context, address string, flags modelFlags) (scorerv1.ScorerServiceClient, error) {
-	if address != "" {
-		conn, err := s.keep(serving.Dial(address))
-		return scorerv1.NewScorerServiceClient(conn), err
-	}
-	service, err := s.loadScorer(ctx, flags.config())
-	if err != nil {
-		return nil, err
-	}
-	_, conn, err := s.serve(service)
-	return scorerv1.NewScorerServiceClient(conn), err
-}
-
-// detector connects to the detector at address, or starts one and its scorer if that is empty.
-func (s *stack) detector(ctx context.Context, address string, flags modelFlags, weights string) (*grpc.ClientConn, error) {
+// connect returns a connection to the server at address, or if that is empty to a service that it starts.
+func connect[S serving.Service](s *stack, address string, start func() (S, error)) (*grpc.ClientConn, error) {
 	if address != "" {
 		return s.keep(serving.Dial(address))
 	}
-	client, err := s.scorer(ctx, "", flags)
+	service, err := start()
 	if err != nil {
 		return nil, err
 	}
-	service, err := detector.New(detector.Config{Scorer: client, Weights: weights})
-	if err != nil {
-		return nil, err
-	}
+	s.started = append(s.started, service)
 	_, conn, err := s.serve(service)
 	return conn, err
+}
+
+func (s *stack) scorer(ctx context.Context, address string, flags modelFlags) (scorerv1.ScorerServiceClient, error) {
+	conn, err := connect(s, address, func() (*scorer.Scorer, error) { return s.loadScorer(ctx, flags.scorerConfig()) })
+	return scorerv1.NewScorerServiceClient(conn), err
+}
+
+// rewriter returns nil if there is neither an address nor a chat API.
+func (s *stack) rewriter(address string, flags rewriterFlags) (rewriterv1.RewriterServiceClient, error) {
+	if address == "" && !flags.hasRewriter() {
+		return nil, nil
+	}
+	conn, err := connect(s, address, flags.newRewriter)
+	return rewriterv1.NewRewriterServiceClient(conn), err
+}
+
+// parts are what a detector is made of. A service with an address is not started.
+type parts struct {
+	scorerAddress, rewriterAddress string
+	modelFlags
+	rewriterFlags
+	weightsFlag
+}
+
+func (s *stack) newDetector(ctx context.Context, p parts) (_ *detector.Detector, err error) {
+	config := detector.Config{Weights: p.Weights}
+	// The rewriter comes first, so that a mistake in its flags is not found only after a download.
+	if config.Rewriter, err = s.rewriter(p.rewriterAddress, p.rewriterFlags); err != nil {
+		return nil, err
+	}
+	if config.Scorer, err = s.scorer(ctx, p.scorerAddress, p.modelFlags); err != nil {
+		return nil, err
+	}
+	return detector.New(config)
 }

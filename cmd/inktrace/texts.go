@@ -29,6 +29,8 @@ type textFlags struct {
 	formatFlag
 	JSON   bool   `help:"Print one line of JSON for each text."`
 	Server string `placeholder:"HOST:PORT" help:"The gRPC address of a running server, to use in place of a model of one's own."`
+
+	keepRewrites bool
 }
 
 // Validate is called by the parser.
@@ -48,6 +50,9 @@ func (f *textFlags) records() iter.Seq[input.Record] {
 			return
 		}
 		for r := range input.Read(f.Paths, f.Format) {
+			if f.keepRewrites {
+				r.ReadRewrites()
+			}
 			if r.Fields = nil; !yield(r) { // they may be far larger than the text
 				return
 			}

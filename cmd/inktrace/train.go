@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 
 	"github.com/inktrace/inktrace/cmd/inktrace/internal/terminal"
@@ -50,9 +51,17 @@ func (c *trainCommand) run(ctx context.Context, missingLabel string, work func(*
 		}
 		fmt.Println()
 	}
-	bands := [][]string{{"language", "from tokens", "human texts", "lowest --fpr"}}
-	for _, b := range training.Files[0].Bands {
-		bands = append(bands, []string{b.Language, strconv.Itoa(b.MinTokens), strconv.Itoa(b.HumanTexts), fmt.Sprintf("%.2g", b.LowestRate)})
+	bands := [][]string{{"language", "from tokens", "human texts", "lowest --fpr", ""}}
+	for _, file := range training.Files {
+		for _, b := range file.Bands {
+			row := []string{b.Language, strconv.Itoa(b.MinTokens), strconv.Itoa(b.HumanTexts), fmt.Sprintf("%.2g", b.LowestRate), b.Rewrites}
+			if b.Rewrites != "" {
+				bands[0][len(row)-1] = "rewrites"
+			}
+			if !slices.ContainsFunc(bands, func(other []string) bool { return slices.Equal(other, row) }) {
+				bands = append(bands, row)
+			}
+		}
 	}
 	if err := terminal.Table(os.Stdout, bands); err != nil {
 		return err

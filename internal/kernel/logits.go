@@ -36,6 +36,31 @@ func (l *Logits) Add(chunk []float32, n int) {
 	l.above += above
 }
 
+// LogSum returns the logarithm of the sum of the logits' exponentials.
+func (l *Logits) LogSum() float64 { return float64(l.peak) + math.Log(l.m0) }
+
+// Expectation is the mean of some values under the distribution of some logits, a chunk of both at a time.
+type Expectation struct {
+	peak        float32
+	weight, sum float64
+}
+
+// Add takes in logits[:n] and values[:n]. It overwrites logits, which must reach a multiple of Lanes.
+func (e *Expectation) Add(logits, values []float32, n int) {
+	logits = padded(logits, n)
+	if peak := active.max(logits); e.weight == 0 {
+		e.peak = peak
+	} else if peak > e.peak {
+		factor := math.Exp(float64(e.peak) - float64(peak))
+		e.peak, e.weight, e.sum = peak, factor*e.weight, factor*e.sum
+	}
+	e.weight += float64(active.exp(logits, e.peak))
+	e.sum += float64(Dot(logits[:n], values))
+}
+
+// Mean returns the expected value.
+func (e *Expectation) Mean() float64 { return e.sum / e.weight }
+
 // Statistics returns the observed token's log-probability and rank, and the
 // entropy and the variance of log-probability of the whole distribution.
 func (l *Logits) Statistics() (logprob float32, rank int32, entropy, variance float32) {

@@ -19,25 +19,33 @@ type Reason = inktracev1.ErrorReason
 
 // The reasons, as errors.proto describes them.
 const (
-	EmptyText         = inktracev1.ErrorReason_ERROR_REASON_EMPTY_TEXT
-	NotText           = inktracev1.ErrorReason_ERROR_REASON_NOT_TEXT
-	TextTooLong       = inktracev1.ErrorReason_ERROR_REASON_TEXT_TOO_LONG
-	InvalidField      = inktracev1.ErrorReason_ERROR_REASON_INVALID_FIELD
-	UnknownMethod     = inktracev1.ErrorReason_ERROR_REASON_UNKNOWN_METHOD
-	ModelMismatch     = inktracev1.ErrorReason_ERROR_REASON_MODEL_MISMATCH
-	BackendFailed     = inktracev1.ErrorReason_ERROR_REASON_BACKEND_FAILED
-	ScorerUnavailable = inktracev1.ErrorReason_ERROR_REASON_SCORER_UNAVAILABLE
+	EmptyText           = inktracev1.ErrorReason_ERROR_REASON_EMPTY_TEXT
+	NotText             = inktracev1.ErrorReason_ERROR_REASON_NOT_TEXT
+	TextTooLong         = inktracev1.ErrorReason_ERROR_REASON_TEXT_TOO_LONG
+	InvalidField        = inktracev1.ErrorReason_ERROR_REASON_INVALID_FIELD
+	UnknownMethod       = inktracev1.ErrorReason_ERROR_REASON_UNKNOWN_METHOD
+	ModelMismatch       = inktracev1.ErrorReason_ERROR_REASON_MODEL_MISMATCH
+	BackendFailed       = inktracev1.ErrorReason_ERROR_REASON_BACKEND_FAILED
+	ScorerUnavailable   = inktracev1.ErrorReason_ERROR_REASON_SCORER_UNAVAILABLE
+	NotConfigured       = inktracev1.ErrorReason_ERROR_REASON_NOT_CONFIGURED
+	RewriterUnavailable = inktracev1.ErrorReason_ERROR_REASON_REWRITER_UNAVAILABLE
+	RewriterDenied      = inktracev1.ErrorReason_ERROR_REASON_REWRITER_DENIED
+	TooFewRewrites      = inktracev1.ErrorReason_ERROR_REASON_TOO_FEW_REWRITES
 )
 
 var reasonCodes = map[Reason]codes.Code{
-	EmptyText:         codes.InvalidArgument,
-	NotText:           codes.InvalidArgument,
-	TextTooLong:       codes.InvalidArgument,
-	InvalidField:      codes.InvalidArgument,
-	UnknownMethod:     codes.InvalidArgument,
-	ModelMismatch:     codes.FailedPrecondition,
-	BackendFailed:     codes.Internal,
-	ScorerUnavailable: codes.Unavailable,
+	EmptyText:           codes.InvalidArgument,
+	NotText:             codes.InvalidArgument,
+	TextTooLong:         codes.InvalidArgument,
+	InvalidField:        codes.InvalidArgument,
+	UnknownMethod:       codes.InvalidArgument,
+	ModelMismatch:       codes.FailedPrecondition,
+	BackendFailed:       codes.Internal,
+	ScorerUnavailable:   codes.Unavailable,
+	NotConfigured:       codes.FailedPrecondition,
+	RewriterUnavailable: codes.Unavailable,
+	RewriterDenied:      codes.FailedPrecondition,
+	TooFewRewrites:      codes.FailedPrecondition,
 }
 
 const domain = "inktrace"
@@ -78,5 +86,13 @@ func Message(err error) string {
 // IsAboutText reports whether err concerns one text, so that others may still succeed.
 func IsAboutText(err error) bool {
 	reason := ReasonOf(err)
-	return reason == EmptyText || reason == NotText || reason == TextTooLong
+	return reason == EmptyText || reason == NotText || reason == TextTooLong || reason == TooFewRewrites
+}
+
+// Unreachable gives gRPC's own error for a service that is down a reason, and leaves any other as it is.
+func Unreachable(err error, reason Reason, service string) error {
+	if status.Code(err) == codes.Unavailable && ReasonOf(err) == inktracev1.ErrorReason_ERROR_REASON_UNSPECIFIED {
+		return Errorf(reason, "the %s cannot be reached: %s", service, Message(err))
+	}
+	return err
 }

@@ -1,21 +1,24 @@
 // Package detector is the service that gives verdicts. It reaches models only
-// through the scorer's API.
+// through the scorer's and the rewriter's APIs.
 package detector
 
 import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc"
 
 	detectorv1 "github.com/inktrace/inktrace/gen/go/inktrace/detector/v1"
+	rewriterv1 "github.com/inktrace/inktrace/gen/go/inktrace/rewriter/v1"
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
-	"github.com/inktrace/inktrace/services/detector/internal/document"
+	"github.com/inktrace/inktrace/internal/wire"
 	"github.com/inktrace/inktrace/services/detector/internal/method"
 	"github.com/inktrace/inktrace/services/detector/internal/profile"
 	"github.com/inktrace/inktrace/services/detector/internal/reading"
+	"github.com/inktrace/inktrace/services/detector/internal/rewrites"
 	"github.com/inktrace/inktrace/services/detector/internal/verdict"
 )
 
@@ -26,6 +29,8 @@ const DefaultRate = verdict.DefaultRate
 type Config struct {
 	// Scorer is required. It need not be reachable yet.
 	Scorer scorerv1.ScorerServiceClient
+	// Rewriter is asked only by methods that need rewrites. With none, callers must send their own.
+	Rewriter rewriterv1.RewriterServiceClient
 	// Weights is a weights file, or a folder of them. Empty means the shipped ones.
 	Weights string
 }
@@ -34,8 +39,9 @@ type Config struct {
 type Detector struct {
 	detectorv1.UnimplementedDetectorServiceServer
 
-	scorer  scorerv1.ScorerServiceClient
-	library *profile.Library
+	scorer   scorerv1.ScorerServiceClient
+	rewriter rewriterv1.RewriterServiceClient
+	library  *profile.Library
 
 	binding  *semaphore.Weighted // guards reader and profiles; unlike a mutex, callers can stop waiting
 	reader   *reading.Reader
@@ -48,7 +54,7 @@ func New(config Config) (*Detector, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Detector{scorer: config.Scorer, library: library, binding: semaphore.NewWeighted(1)}, nil
+	return &Detector{scorer: config.Scorer, rewriter: config.Rewriter, library: library, binding: semaphore.NewWeighted(1)}, nil
 }
 
 // Register adds the service to a gRPC server.
@@ -58,66 +64,78 @@ func (d *Detector) Register(server grpc.ServiceRegistrar) {
 
 // Detect implements the DetectorService.
 func (d *Detector) Detect(ctx context.Context, request *detectorv1.DetectRequest) (*detectorv1.DetectResponse, error) {
-	name, rate := cmp.Or(request.GetMethod(), d.library.Methods()[0]), *cmp.Or(request.Fpr, new(DefaultRate))
-	if err := cmp.Or(method.CheckName(name), verdict.CheckRate(rate)); err != nil {
+	if len(request.GetExtraMethods()) > len(method.Kinds) {
+		return nil, wire.Errorf(wire.InvalidField, "extra_methods has more entries than there are methods")
+	}
+	kinds, err := method.Find(append([]string{cmp.Or(request.GetMethod(), d.library.Kinds()[0].Name)}, request.GetExtraMethods()...)...)
+	rate := *cmp.Or(request.Fpr, new(DefaultRate))
+	if err := cmp.Or(err, verdict.CheckRate(rate)); err != nil {
 		return nil, err
 	}
-	text, err := document.New(request.GetText())
+	subject, err := method.Prepare(request.GetText(), kinds, rewrites.Source{
+		Own: request.GetRewrites(), Rewriter: d.rewriter, Count: int(request.GetRewriteCount()),
+	})
 	if err != nil {
 		return nil, err
 	}
-	p, err := d.bind(ctx, name)
+	profiles, err := d.bind(ctx, kinds)
 	if err != nil {
 		return nil, err
 	}
 
-	read := func(d *document.Document, needs reading.Needs, each func(reading.Passage)) (int, error) {
-		return p.Reader.Read(ctx, d, needs, each)
-	}
-	results, tokens, err := method.Apply(read, text, p.Method)
+	responses, err := verdict.Judge(ctx, profiles[0].Reader.Read, subject, profiles, rate)
 	if errors.Is(err, reading.ErrModelChanged) {
 		d.forget(ctx)
 	}
 	if err != nil {
 		return nil, err
 	}
-	response, err := verdict.Judge(p, text, tokens, results[0], rate)
-	if err != nil {
-		return nil, err
+	for _, response := range responses {
+		response.Id = request.GetId()
 	}
-	response.Id = request.GetId()
-	return response, nil
+	responses[0].ExtraResults = responses[1:]
+	return responses[0], nil
 }
 
 // Warm checks that the default method has weights for the scorer's model, and loads them.
 func (d *Detector) Warm(ctx context.Context) error {
-	_, err := d.bind(ctx, d.library.Methods()[0])
+	_, err := d.bind(ctx, d.library.Kinds()[:1])
 	return err
 }
 
-// bind returns the method's profile for the scorer's model.
-func (d *Detector) bind(ctx context.Context, name string) (*profile.Profile, error) {
+// bind returns the methods' profiles for the scorer's model.
+func (d *Detector) bind(ctx context.Context, kinds []method.Kind) (profiles []*profile.Profile, err error) {
 	if err := d.binding.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
 	defer d.binding.Release(1)
-	if p := d.profiles[name]; p != nil {
-		return p, nil
-	}
-	if d.reader == nil {
-		reader, err := reading.Connect(ctx, d.scorer)
-		if err != nil {
+	if slices.ContainsFunc(kinds, func(k method.Kind) bool { return d.profiles[k.Name] == nil }) {
+		if err := d.connect(ctx); err != nil {
 			return nil, err
 		}
+	}
+	for _, kind := range kinds {
+		if d.profiles[kind.Name] == nil {
+			if d.profiles[kind.Name], err = d.library.Bind(kind, d.reader); err != nil {
+				return nil, err
+			}
+		}
+		profiles = append(profiles, d.profiles[kind.Name])
+	}
+	return profiles, nil
+}
+
+// connect learns the scorer's model, unless it is the one that is known. A method that
+// could not be bound gets another chance this way, once the operator has changed it.
+func (d *Detector) connect(ctx context.Context) error {
+	if d.reader != nil && d.reader.IsCurrent(ctx) {
+		return nil
+	}
+	reader, err := reading.Connect(ctx, d.scorer)
+	if err == nil {
 		d.reader, d.profiles = reader, map[string]*profile.Profile{}
 	}
-	p, err := d.library.Bind(name, d.reader)
-	if err != nil {
-		d.reader, d.profiles = nil, nil // the operator may mend it by changing the scorer's model
-		return nil, err
-	}
-	d.profiles[name] = p
-	return p, nil
+	return err
 }
 
 func (d *Detector) forget(ctx context.Context) {

@@ -6,6 +6,7 @@ import (
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
 	"github.com/inktrace/inktrace/internal/bfloat16"
 	"github.com/inktrace/inktrace/internal/kernel"
+	"github.com/inktrace/inktrace/internal/wire"
 	"github.com/inktrace/inktrace/services/scorer/internal/backend"
 	"github.com/inktrace/inktrace/services/scorer/internal/tokenizer"
 )
@@ -32,9 +33,8 @@ type answer struct {
 
 func newAnswer(request *scorerv1.TokenLogprobsRequest, model *scorerv1.Model, tokens tokenizer.Tokens, send func(*scorerv1.TokenLogprobsResponse) error) *answer {
 	total := len(tokens.IDs)
-	if limit := int(request.GetMaxTokens()); limit > 0 && limit < total {
-		tokens.IDs, tokens.Offsets = tokens.IDs[:limit], tokens.Offsets[:limit]
-	}
+	limit := wire.TokensToRead(request, tokens.Offsets)
+	tokens.IDs, tokens.Offsets = tokens.IDs[:limit], tokens.Offsets[:limit]
 	hidden := int(model.GetHiddenSize())
 	return &answer{
 		request: request, tokens: tokens, hidden: hidden, send: send,
@@ -95,12 +95,15 @@ func (a *answer) listTokens(end int) {
 }
 
 func (a *answer) addToken(result backend.Result, i int) {
-	const numberBytes = 24
+	const numberBytes = 28
 	part := a.part
 	a.size += numberBytes
 	if result.Logprobs != nil {
 		part.Logprobs, part.Ranks = append(part.Logprobs, result.Logprobs[i]), append(part.Ranks, result.Ranks[i])
 		part.Entropies, part.Variances = append(part.Entropies, result.Entropies[i]), append(part.Variances, result.Variances[i])
+	}
+	if result.CrossEntropies != nil {
+		part.CrossEntropies = append(part.CrossEntropies, result.CrossEntropies[i])
 	}
 	if layers := a.request.GetTokenLayers(); len(layers) > 0 {
 		states := make([]byte, 0, bfloat16.Size*a.hidden*len(layers))

@@ -35,7 +35,7 @@ func (s *Scorer) TokenLogprobs(request *scorerv1.TokenLogprobsRequest, stream gr
 	layers = slices.Compact(layers)
 	for first, sequence := range s.windows.Split(a.tokens.IDs) {
 		sequence.Layers = layers
-		result, err := s.run(stream.Context(), sequence, int(request.GetStopLayer()))
+		result, err := s.run(stream.Context(), sequence, backend.Depth{StopLayer: int(request.GetStopLayer()), Sibling: request.GetCrossEntropies()})
 		if err != nil {
 			return err
 		}
@@ -53,6 +53,12 @@ func (s *Scorer) check(request *scorerv1.TokenLogprobsRequest) error {
 	layers := s.info.GetModel().GetLayers()
 	if request.GetStopLayer() > layers {
 		return wire.Errorf(wire.InvalidField, "stop_layer is past the model's %d layers", layers)
+	}
+	switch {
+	case request.GetCrossEntropies() && request.GetStopLayer() > 0:
+		return wire.Errorf(wire.InvalidField, "cross_entropies need the whole model, and stop_layer is set")
+	case request.GetCrossEntropies() && s.info.GetModel().GetSibling() == "":
+		return wire.Errorf(wire.NotConfigured, "cross-entropies, as for binoculars, need a second model; start the scorer with --sibling-model")
 	}
 	depth := cmp.Or(request.GetStopLayer(), layers)
 	for field, wanted := range map[string][]uint32{"token_layers": request.GetTokenLayers(), "pooled_layers": request.GetPooledLayers()} {
@@ -75,8 +81,8 @@ func (s *Scorer) check(request *scorerv1.TokenLogprobsRequest) error {
 }
 
 // run scores one window, and turns any failure into a status.
-func (s *Scorer) run(ctx context.Context, sequence backend.Sequence, stopLayer int) (backend.Result, error) {
-	result, err := s.queue.Run(ctx, sequence, stopLayer)
+func (s *Scorer) run(ctx context.Context, sequence backend.Sequence, depth backend.Depth) (backend.Result, error) {
+	result, err := s.queue.Run(ctx, sequence, depth)
 	switch {
 	case ctx.Err() != nil:
 		return result, status.FromContextError(ctx.Err()).Err()

@@ -193,7 +193,7 @@ func TestNumbersThatAreNotFiniteAreAnError(t *testing.T) {
 		"state":   func(r backend.Result) { r.States[1][5] = float32(math.Inf(1)) },
 	} {
 		model := spoiled{fixture.Must(native.Open(folder, native.Options{})), spoil}
-		c := serve(t, assemble("spoiled", "", fixture.Must(tokenizer.Load(folder)), model))
+		c := serve(t, assemble(&loaded{tokenizer: fixture.Must(tokenizer.Load(folder)), backend: model}))
 		if parts, err := c.parts(&request{Text: "some text", TokenLayers: []uint32{1}}); wire.ReasonOf(err) != wire.BackendFailed || len(parts) > 0 {
 			t.Errorf("a bad %s gave %d parts and %v", name, len(parts), err)
 		}

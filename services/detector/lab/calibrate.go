@@ -22,6 +22,8 @@ type WeightsFile struct {
 
 // Band is the calibration for one language from one length on.
 type Band struct {
+	// Rewrites says how many by which model, for a method that uses them.
+	Rewrites              string
 	Language              string
 	MinTokens, HumanTexts int
 	LowestRate            float64
@@ -46,20 +48,25 @@ func Calibrate(ctx context.Context, c Config, examples []Example, weights, dir s
 
 	var bands [][]Band
 	for m, p := range j.profiles {
-		var texts []calibration.Text
+		texts := map[string][]calibration.Text{}
 		for _, t := range usable {
 			r := t.result[m]
-			texts = append(texts, calibration.Text{Language: r.GetLanguage(), Tokens: int(r.GetTokensRead()), Score: r.GetScore(), LLM: t.LLM, Source: t.source()})
+			setting := p.Setting(r.GetRewriting())
+			texts[setting] = append(texts[setting], calibration.Text{Language: r.GetLanguage(), Tokens: int(r.GetTokensRead()), Score: r.GetScore(), LLM: t.LLM, Source: t.source()})
 		}
-		fresh := calibration.New(texts, c.Rate, p.Calibration)
-		if err := checkCalibration(fresh, c.Rate); err != nil {
+		fresh, err := calibrate(texts, c.Rate, p.Calibrations)
+		if err != nil {
 			return nil, err
 		}
-		// A handful of texts in a second language must not displace a calibration that supports the rate.
-		maps.DeleteFunc(fresh, func(language string, b []calibration.Band) bool {
-			return b[0].LowestRate() > c.Rate && len(p.Calibration[language]) > 0
-		})
-		maps.Copy(p.Calibration, fresh)
+		for setting, languages := range fresh {
+			// A handful of texts in a second language must not displace a calibration that supports the rate.
+			maps.DeleteFunc(languages, func(language string, b []calibration.Band) bool {
+				return b[0].LowestRate() > c.Rate && len(p.Calibrations[setting][language]) > 0
+			})
+			merged := maps.Collect(maps.All(p.Calibrations[setting]))
+			maps.Copy(merged, languages)
+			p.Calibrations[setting] = merged
+		}
 		bands = append(bands, describe(fresh))
 	}
 	files, err := save(j.profiles, dir)
@@ -80,23 +87,31 @@ func checkHumans(count int, rate float64) error {
 	return nil
 }
 
-// checkCalibration returns an error unless some language supports rate.
-func checkCalibration(c calibration.Calibration, rate float64) error {
-	if len(c) == 0 {
-		return fmt.Errorf("too few human texts: no language has %d that are prose of %d tokens or more",
+// calibrate makes a calibration for each setting. It returns an error unless one of them supports rate.
+func calibrate(texts map[string][]calibration.Text, rate float64, earlier map[string]calibration.Calibration) (map[string]calibration.Calibration, error) {
+	fresh := map[string]calibration.Calibration{}
+	for setting := range texts {
+		if c := calibration.New(texts[setting], rate, earlier[setting]); len(c) > 0 {
+			fresh[setting] = c
+		}
+	}
+	if len(fresh) == 0 {
+		return nil, fmt.Errorf("too few human texts: no language has %d that are prose of %d tokens or more",
 			max(calibration.TextsFor(rate), calibration.LeastTexts), calibration.MinTokens)
 	}
 	most := 0
-	for _, band := range describe(c) {
+	for _, band := range describe(fresh) {
 		most = max(most, band.HumanTexts)
 	}
-	return checkHumans(most, rate)
+	return fresh, checkHumans(most, rate)
 }
 
-func describe(c calibration.Calibration) (bands []Band) {
-	for _, language := range slices.Sorted(maps.Keys(c)) {
-		for _, b := range c[language] {
-			bands = append(bands, Band{language, b.MinTokens, len(b.Human), b.LowestRate()})
+func describe(all map[string]calibration.Calibration) (bands []Band) {
+	for _, setting := range slices.Sorted(maps.Keys(all)) {
+		for _, language := range slices.Sorted(maps.Keys(all[setting])) {
+			for _, b := range all[setting][language] {
+				bands = append(bands, Band{setting, language, b.MinTokens, len(b.Human), b.LowestRate()})
+			}
 		}
 	}
 	return bands
@@ -108,7 +123,7 @@ func save(profiles []*profile.Profile, dir string) (files []WeightsFile, err err
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, WeightsFile{path, describe(p.Calibration)})
+		files = append(files, WeightsFile{path, describe(p.Calibrations)})
 	}
 	return files, nil
 }

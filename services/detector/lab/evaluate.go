@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"google.golang.org/protobuf/reflect/protoreflect"
+
 	detectorv1 "github.com/inktrace/inktrace/gen/go/inktrace/detector/v1"
 	"github.com/inktrace/inktrace/services/detector/internal/verdict"
 )
@@ -24,8 +26,10 @@ type Evaluation struct {
 	// Calibrations identifies each method's weights.
 	Calibrations map[string]string `json:"calibrations"`
 	Slices       []Slice           `json:"slices"`
-	Failures     []Failure         `json:"failures"`
-	Rows         []Row             `json:"rows"`
+	// Experiments are there once Experiment has been called.
+	Experiments []Experiment `json:"experiments,omitempty"`
+	Failures    []Failure    `json:"failures"`
+	Rows        []Row        `json:"rows"`
 }
 
 // Row is the results for one text. It does not hold the text.
@@ -42,6 +46,8 @@ type Result struct {
 	Score float64 `json:"score"`
 	// Verdict is empty where there is only a score.
 	Verdict string `json:"verdict,omitempty"`
+	// Quantities are the method's own, by their names in the response. A list's entries are numbered from 1.
+	Quantities map[string]float64 `json:"quantities,omitempty"`
 	// Bytes is how many have a known author, and RightBytes how many of those the
 	// spans got right. Both are 0 unless the example and the method have spans.
 	Bytes      int `json:"bytes,omitempty"`
@@ -103,7 +109,7 @@ func newRow(t scored[verdicts]) Row {
 	row := Row{Name: t.Name, LLM: t.LLM, Fields: derivedFields(t.Text, t.result[0].GetLanguage()), Results: map[string]Result{}}
 	maps.Copy(row.Fields, t.Fields)
 	for _, r := range t.result {
-		result := Result{Score: r.GetScore(), Verdict: r.GetVerdict().String()}
+		result := Result{Score: r.GetScore(), Verdict: r.GetVerdict().String(), Quantities: quantities(r)}
 		result.Bytes, result.RightBytes = compareSpans(t.Spans, r.GetSpans())
 		row.Results[r.GetMethod()] = result
 	}
@@ -111,6 +117,24 @@ func newRow(t scored[verdicts]) Row {
 		row.Results[peerPrefix+name] = Result{Score: score}
 	}
 	return row
+}
+
+func quantities(r *detectorv1.DetectResponse) map[string]float64 {
+	all := maps.Collect(maps.All(r.GetStatistics()))
+	for _, message := range []protoreflect.Message{r.GetDk().ProtoReflect(), r.GetVarybalance().ProtoReflect()} {
+		fields := message.Descriptor().Fields()
+		for i := 0; i < fields.Len() && message.IsValid(); i++ {
+			field := fields.Get(i)
+			if value := message.Get(field); field.IsList() {
+				for j := range value.List().Len() {
+					all[fmt.Sprint(field.Name(), "_", j+1)] = value.List().Get(j).Float()
+				}
+			} else if !field.HasPresence() || message.Has(field) {
+				all[string(field.Name())] = value.Float()
+			}
+		}
+	}
+	return all
 }
 
 // compareSpans counts any span that is not attributed to an LLM as human.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"slices"
+
+	detectorv1 "github.com/inktrace/inktrace/gen/go/inktrace/detector/v1"
 )
 
 // Example is a labelled text.
@@ -17,6 +19,8 @@ type Example struct {
 	Spans []Span
 	// Fields are its other columns. "source" and "group" guide sampling and validation.
 	Fields map[string]string
+	// Rewrites are recorded ones, which take the place of the rewriter's.
+	Rewrites []*detectorv1.Rewrite
 	// PeerScores are other detectors' scores for it. Higher means LLM.
 	PeerScores map[string]float64
 }
@@ -31,6 +35,20 @@ func (e *Example) source() string { return e.Fields["source"] }
 
 // group is shared by the examples that derive from one document.
 func (e *Example) group() string { return cmp.Or(e.Fields["group"], e.Text) }
+
+// Distinct leaves out each example whose "dup_of" field names another, which gets its rewrites if it has none.
+func Distinct(examples []Example) []Example {
+	examples, named := slices.Clone(examples), map[string]*Example{}
+	for i, e := range examples {
+		named[e.Name] = &examples[i]
+	}
+	for _, e := range examples {
+		if original := named[e.Fields["dup_of"]]; original != nil && len(original.Rewrites) == 0 {
+			original.Rewrites = e.Rewrites
+		}
+	}
+	return slices.DeleteFunc(examples, func(e Example) bool { return named[e.Fields["dup_of"]] != nil })
+}
 
 // Sample returns at most n examples of each source and label, or all if n is 0.
 // It keeps groups together, and a larger n only adds to the sample.

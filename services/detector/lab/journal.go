@@ -34,9 +34,14 @@ func openJournal(path string) (*journal, error) {
 	return j, err
 }
 
-// once returns the recorded verdicts for text, or else records those that judge gives.
-func (j *journal) once(text string, judge func() (verdicts, error)) (verdicts, error) {
-	key := fmt.Sprintf("%x", sha256.Sum256([]byte(text)))
+// once returns the recorded verdicts for an example, or else records those that judge gives.
+func (j *journal) once(e *Example, judge func() (verdicts, error)) (verdicts, error) {
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%q", e.Text)
+	for _, r := range e.Rewrites {
+		fmt.Fprintf(hash, "%q%q", r.GetModel(), r.GetText())
+	}
+	key := fmt.Sprintf("%x", hash.Sum(nil))
 	if known, ok := j.earlier[key]; ok {
 		return known, nil
 	}

@@ -35,13 +35,14 @@ func judgeAll(ctx context.Context, c Config, examples []Example, weights string)
 	if err != nil {
 		return nil, err
 	}
-	j, job := &judged{}, fmt.Sprint("judge", c.Rate, reader.Fingerprint)
-	for _, name := range c.methods(library.Methods()) {
-		p, err := library.Bind(name, reader)
+	j, kinds := &judged{}, c.kinds(library.Kinds())
+	job := fmt.Sprint("judge", c.Rate, c.RewriterModel, c.Rewrites, reader.Fingerprint, reader.SiblingFingerprint)
+	for _, kind := range kinds {
+		p, err := library.Bind(kind, reader)
 		if err != nil {
 			return nil, err
 		}
-		j.profiles, job = append(j.profiles, p), job+p.ID
+		j.profiles, job = append(j.profiles, p), job+p.Name+p.ID
 	}
 	if j.work, err = workDir(job, examples); err != nil {
 		return nil, err
@@ -52,41 +53,30 @@ func judgeAll(ctx context.Context, c Config, examples []Example, weights string)
 	}
 	defer journal.file.Close()
 
-	j.texts, j.failures, err = scoreAll(ctx, c, "scoring", examples, func(ctx context.Context, d *document.Document) (verdicts, error) {
-		return journal.once(d.Raw, func() (verdicts, error) { return judge(ctx, c, j.profiles, d) })
+	j.texts, j.failures, err = scoreAll(ctx, c, "scoring", kinds, examples, func(ctx context.Context, e *Example, s method.Subject) (verdicts, error) {
+		return journal.once(e, func() (verdicts, error) {
+			all, err := verdict.Judge(ctx, throughCache(reader, c.Cache), s, j.profiles, c.Rate)
+			if err != nil {
+				return nil, err
+			}
+			for _, r := range all {
+				for _, span := range r.GetSpans() {
+					span.Text = ""
+				}
+			}
+			return all, checkRewrites(s)
+		})
 	})
 	return j, err
 }
 
-// judge applies all the methods in one pass.
-func judge(ctx context.Context, c Config, profiles []*profile.Profile, d *document.Document) (verdicts, error) {
-	var methods []method.Method
-	for _, p := range profiles {
-		methods = append(methods, p.Method)
-	}
-	results, tokens, err := method.Apply(c.reader(ctx, profiles[0].Reader), d, methods...)
-	if err != nil {
-		return nil, err
-	}
-	all := make(verdicts, len(profiles))
-	for i, p := range profiles {
-		if all[i], err = verdict.Judge(p, d, tokens, results[i], c.Rate); err != nil {
-			return nil, err
-		}
-		for _, span := range all[i].GetSpans() {
-			span.Text = ""
-		}
-	}
-	return all, nil
-}
-
-// reader reads by way of the cache, if there is one.
-func (c Config) reader(ctx context.Context, reader *reading.Reader) method.Read {
-	return func(d *document.Document, needs reading.Needs, each func(reading.Passage)) (int, error) {
-		if c.Cache == "" {
+// throughCache reads by way of the folder, unless that is empty.
+func throughCache(reader *reading.Reader, folder string) reading.Read {
+	return func(ctx context.Context, d *document.Document, needs reading.Needs, each func(reading.Passage)) (int, error) {
+		if folder == "" {
 			return reader.Read(ctx, d, needs, each)
 		}
-		answer, err := reader.Store(ctx, c.Cache, d, needs)
+		answer, err := reader.Store(ctx, folder, d, needs)
 		if err != nil {
 			return 0, err
 		}

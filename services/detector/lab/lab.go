@@ -2,6 +2,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -9,11 +10,13 @@ import (
 	"path/filepath"
 	"slices"
 
+	rewriterv1 "github.com/inktrace/inktrace/gen/go/inktrace/rewriter/v1"
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
 	"github.com/inktrace/inktrace/internal/ordered"
+	"github.com/inktrace/inktrace/internal/rewrite"
 	"github.com/inktrace/inktrace/internal/wire"
-	"github.com/inktrace/inktrace/services/detector/internal/document"
 	"github.com/inktrace/inktrace/services/detector/internal/method"
+	"github.com/inktrace/inktrace/services/detector/internal/rewrites"
 	"github.com/inktrace/inktrace/services/detector/internal/verdict"
 )
 
@@ -21,7 +24,12 @@ import (
 type Config struct {
 	// Scorer is required.
 	Scorer scorerv1.ScorerServiceClient
-	// Methods are worked on together, from one pass over each text. Empty means all.
+	// Rewriter serves the examples that have no recorded rewrites, and RewriterModel names its model.
+	Rewriter      rewriterv1.RewriterServiceClient
+	RewriterModel string
+	// Rewrites is how many each text gets. It must be the same for all, or it could give the label away. 0 means the default.
+	Rewrites int
+	// Methods are worked on together, from one pass over each text. Empty means the main ones, or those in the user's weights.
 	Methods []string
 	// Rate is the false-positive rate to support or to apply. It is required.
 	Rate float64
@@ -39,25 +47,31 @@ type Failure struct {
 }
 
 func (c Config) check() error {
-	for _, name := range c.Methods {
-		if err := method.CheckName(name); err != nil {
-			return err
-		}
+	if _, err := method.Find(c.Methods...); err != nil {
+		return err
 	}
 	if c.Cache != "" {
 		if err := os.MkdirAll(c.Cache, 0o700); err != nil {
 			return err
 		}
 	}
-	return verdict.CheckRate(c.Rate)
+	return cmp.Or(verdict.CheckRate(c.Rate), rewrite.CheckCount(c.Rewrites))
 }
 
-// methods returns those that were asked for, once each, or else all that are available.
-func (c Config) methods(available []string) []string {
+// kinds returns the methods that were asked for, once each, or else the usual ones.
+func (c Config) kinds(usual []method.Kind) []method.Kind {
 	if len(c.Methods) == 0 {
-		return available
+		return usual
 	}
-	return slices.DeleteFunc(slices.Clone(method.Names), func(name string) bool { return !slices.Contains(c.Methods, name) })
+	return slices.DeleteFunc(slices.Clone(method.Kinds), func(k method.Kind) bool { return !slices.Contains(c.Methods, k.Name) })
+}
+
+// checkRewrites fails a text that has fewer rewrites than the others.
+func checkRewrites(s method.Subject) error {
+	if s.Rewrites == nil {
+		return nil
+	}
+	return s.Rewrites.Enough(int(s.Rewrites.Account.GetWanted()))
 }
 
 func (c Config) report(stage string, done, total int) {
@@ -90,16 +104,20 @@ type scored[T any] struct {
 
 // scoreAll prepares each example and calls score on it, many at a time. A fault
 // in one text fails that text alone.
-func scoreAll[T any](ctx context.Context, c Config, stage string, examples []Example, score func(context.Context, *document.Document) (T, error)) ([]scored[T], []Failure, error) {
+func scoreAll[T any](ctx context.Context, c Config, stage string, kinds []method.Kind, examples []Example, score func(context.Context, *Example, method.Subject) (T, error)) ([]scored[T], []Failure, error) {
 	type outcome struct {
 		result T
 		err    error
 	}
+	recorded := slices.ContainsFunc(examples, func(e Example) bool { return len(e.Rewrites) > 0 })
 	outcomes := ordered.Map(ctx, slices.Values(examples), func(e Example) int { return len(e.Text) },
 		func(ctx context.Context, e Example) (o outcome) {
-			var d *document.Document
-			if d, o.err = document.New(e.Text); o.err == nil {
-				o.result, o.err = score(ctx, d)
+			source := rewrites.Source{Own: e.Rewrites, Rewriter: c.Rewriter, Count: cmp.Or(c.Rewrites, rewrite.DefaultCount)}
+			var s method.Subject
+			if s, o.err = method.Prepare(e.Text, kinds, source); o.err == nil {
+				o.result, o.err = score(ctx, &e, s)
+			} else if recorded && wire.ReasonOf(o.err) == wire.NotConfigured {
+				o.err = wire.Errorf(wire.TooFewRewrites, "it has no rewrites, and there is no rewriter")
 			}
 			return o
 		})

@@ -37,7 +37,7 @@ func TestFoldsHoldWholeSourcesWhereThereAreEnough(t *testing.T) {
 	for sources, want := range map[int]int{7: 1, 1: foldCount} {
 		var samples []scored[method.Sample]
 		for i, e := range pairs(sources, 40) {
-			samples = append(samples, scored[method.Sample]{&e, method.Sample{Document: &document.Document{Language: "en"}, Group: uint32(i/2) << 16}})
+			samples = append(samples, scored[method.Sample]{&e, method.Sample{Subject: method.Subject{Document: &document.Document{Language: "en"}}, Group: uint32(i/2) << 16}})
 		}
 		var first []int // the folds of the first source
 		for i, fold := range assignFolds(samples) {

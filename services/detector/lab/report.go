@@ -39,7 +39,7 @@ func (e *Evaluation) WriteReport(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return page.Execute(w, map[string]any{"Evaluation": e, "Table": Table(e.Slices), "Plots": all})
+	return page.Execute(w, map[string]any{"Evaluation": e, "Table": Table(e.Slices), "Plots": all, "Experiments": e.Experiments})
 }
 
 // rocLine spreads false-positive rates from 0.1% to 100% on a logarithmic axis, since the low ones matter.

@@ -1,20 +1,20 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"hash/crc32"
 	"slices"
 
 	"github.com/inktrace/inktrace/services/detector/internal/calibration"
-	"github.com/inktrace/inktrace/services/detector/internal/document"
 	"github.com/inktrace/inktrace/services/detector/internal/method"
 	"github.com/inktrace/inktrace/services/detector/internal/reading"
 )
 
 // read scores the examples, keeps those that could get a verdict, and adds splices of them.
 func (t *trainer) read(ctx context.Context, examples []Example) (*Training, error) {
-	all, failures, err := t.score(ctx, "scoring", examples)
+	all, failures, err := t.score(ctx, "scoring", t.kinds, examples)
 	if err != nil {
 		return nil, err
 	}
@@ -24,25 +24,28 @@ func (t *trainer) read(ctx context.Context, examples []Example) (*Training, erro
 	t.findBorrowedOpenings()
 	t.folds = assignFolds(t.samples)
 
-	if len(t.needs().Layers) > 0 { // only the methods that read states give spans
+	if len(t.spanKinds()) > 0 {
 		err = t.addSplices(ctx)
 	}
 	return &Training{Failures: failures, Skipped: len(all) - len(t.samples)}, err
 }
 
-func (t *trainer) needs() reading.Needs {
-	var needs []reading.Needs
-	for _, name := range t.names {
-		needs = append(needs, method.New(name, t.reader.Model).Needs().Limit(trainingTokens))
-	}
-	return reading.Union(needs...)
+func (t *trainer) spanKinds() []method.Kind {
+	return slices.DeleteFunc(slices.Clone(t.kinds), func(k method.Kind) bool { return !k.Spans })
 }
 
-func (t *trainer) score(ctx context.Context, stage string, examples []Example) ([]scored[method.Sample], []Failure, error) {
-	needs := t.needs()
-	all, failures, err := scoreAll(ctx, t.Config, stage, examples, func(ctx context.Context, d *document.Document) (method.Sample, error) {
-		answer, err := t.reader.Store(ctx, t.folder, d, needs)
-		return method.Sample{Document: d, Answer: answer}, err
+func (t *trainer) score(ctx context.Context, stage string, kinds []method.Kind, examples []Example) ([]scored[method.Sample], []Failure, error) {
+	all, failures, err := scoreAll(ctx, t.Config, stage, kinds, examples, func(ctx context.Context, _ *Example, s method.Subject) (method.Sample, error) {
+		var needs []reading.Needs
+		for _, kind := range kinds {
+			needs = append(needs, kind.New(t.reader.Model).Needs(s).Limit(trainingTokens))
+		}
+		sample := method.Sample{Subject: s}
+		err := method.Alongside(ctx, throughCache(t.reader, t.folder), s, func(ctx context.Context) (err error) {
+			sample.Answer, err = t.reader.Store(ctx, t.folder, s.Document, reading.Union(needs...))
+			return err
+		})
+		return sample, cmp.Or(err, checkRewrites(s))
 	})
 	for i := range all {
 		s := &all[i]
@@ -60,7 +63,7 @@ func (t *trainer) addSplices(ctx context.Context) error {
 	for i, s := range t.splices {
 		examples[i] = s.Example
 	}
-	all, failures, err := t.score(ctx, "scoring splices", examples)
+	all, failures, err := t.score(ctx, "scoring splices", t.spanKinds(), examples)
 	if len(failures) > 0 {
 		return fmt.Errorf("a splice of two texts failed: %s", failures[0].Error)
 	}

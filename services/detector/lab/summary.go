@@ -99,9 +99,13 @@ func commonPeers(rows []Row) []string {
 }
 
 func scoresOf(rows []Row, method string) metrics.Scores {
+	return scoresBy(rows, func(r Row) float64 { return r.Results[method].Score })
+}
+
+func scoresBy(rows []Row, score func(Row) float64) metrics.Scores {
 	scores := map[bool][]float64{}
 	for _, row := range rows {
-		scores[row.LLM] = append(scores[row.LLM], row.Results[method].Score)
+		scores[row.LLM] = append(scores[row.LLM], score(row))
 	}
 	return metrics.NewScores(scores[false], scores[true])
 }

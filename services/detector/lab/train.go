@@ -42,8 +42,8 @@ func Train(ctx context.Context, c Config, examples []Example, dir string) (*Trai
 	if err != nil {
 		return nil, err
 	}
-	t := trainer{Config: c, reader: reader, names: c.methods(method.Names)}
-	work, err := workDir(fmt.Sprint("train", t.names, reader.Fingerprint), examples)
+	t := trainer{Config: c, reader: reader, kinds: c.kinds(method.Kinds[:method.MainKinds])}
+	work, err := workDir(fmt.Sprint("train", method.Names(t.kinds), reader.Fingerprint), examples)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func Train(ctx context.Context, c Config, examples []Example, dir string) (*Trai
 	if err != nil {
 		return nil, err
 	}
-	training.Validation = t.validate(profiles[0].Calibration)
+	training.Validation = t.validate(describe(profiles[0].Calibrations))
 	if training.Files, err = save(profiles, dir); err != nil {
 		return nil, err
 	}
@@ -78,15 +78,15 @@ func checkLabels(examples []Example, rate float64) error {
 type trainer struct {
 	Config
 	reader *reading.Reader
-	names  []string
+	kinds  []method.Kind
 	folder string // for the scorer's answers
 
 	samples []scored[method.Sample]
 	folds   []int // for each sample
 	splices []splice
 	spliced []method.Sample // for each splice
-	// heldOut has each method's score for each sample, from a fit that did not see it.
-	heldOut [][]float64
+	// heldOut has each method's result for each sample, from a fit that did not see it.
+	heldOut [][]method.Result
 }
 
 // fit trains each method once for each fold, and once on everything.
@@ -94,19 +94,19 @@ func (t *trainer) fit(ctx context.Context) ([]*profile.Profile, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	var mu sync.Mutex // guards done
-	done, total := 0, len(t.names)*(foldCount+1)
+	done, total := 0, len(t.kinds)*(foldCount+1)
 	t.report("fitting", 0, total)
 
 	var profiles []*profile.Profile
-	for _, name := range t.names {
-		p, scores := &profile.Profile{Name: name, Reader: t.reader}, make([]float64, len(t.samples))
-		profiles, t.heldOut = append(profiles, p), append(t.heldOut, scores)
+	for _, kind := range t.kinds {
+		p, results := &profile.Profile{Kind: kind, Reader: t.reader}, make([]method.Result, len(t.samples))
+		profiles, t.heldOut = append(profiles, p), append(t.heldOut, results)
 		for fold := range foldCount + 1 {
-			m := method.New(name, t.reader.Model)
+			m := kind.New(t.reader.Model)
 			p.Method = m // the last fold is empty, so its fit sees everything
 			group.Go(func() error {
-				if err := t.fitWithout(ctx, m, fold, scores); err != nil {
-					return fmt.Errorf("cannot train %s: %w", name, err)
+				if err := t.fitWithout(ctx, m, fold, results); err != nil {
+					return fmt.Errorf("cannot train %s: %w", kind.Name, err)
 				}
 				mu.Lock()
 				defer mu.Unlock()
@@ -120,8 +120,8 @@ func (t *trainer) fit(ctx context.Context) ([]*profile.Profile, error) {
 		return nil, err
 	}
 	for i, p := range profiles {
-		p.Calibration = calibration.New(t.calibrationTexts(t.heldOut[i]), t.Rate, nil)
-		if err := checkCalibration(p.Calibration, t.Rate); err != nil {
+		var err error
+		if p.Calibrations, err = calibrate(t.calibrationTexts(p, t.heldOut[i]), t.Rate, nil); err != nil {
 			return nil, err
 		}
 	}
@@ -129,7 +129,7 @@ func (t *trainer) fit(ctx context.Context) ([]*profile.Profile, error) {
 }
 
 // fitWithout fits m on the samples that share no group with a fold, and scores those in it.
-func (t *trainer) fitWithout(ctx context.Context, m method.Method, fold int, scores []float64) error {
+func (t *trainer) fitWithout(ctx context.Context, m method.Method, fold int, results []method.Result) error {
 	heldOut := map[uint32]bool{}
 	for i, s := range t.samples {
 		heldOut[s.result.Group] = heldOut[s.result.Group] || t.folds[i] == fold
@@ -150,38 +150,44 @@ func (t *trainer) fitWithout(ctx context.Context, m method.Method, fold int, sco
 	}
 	for i, s := range t.samples {
 		if t.folds[i] == fold {
-			tally := m.Start(s.result.Document)
+			tally := m.Start(s.result.Subject)
 			if err := s.result.Answer.Replay(tally.Add); err != nil {
 				return err
 			}
-			scores[i] = tally.Result().Score
+			results[i] = tally.Result()
 		}
 	}
 	return nil
 }
 
-func (t *trainer) calibrationTexts(scores []float64) (texts []calibration.Text) {
+// calibrationTexts returns them by setting.
+func (t *trainer) calibrationTexts(p *profile.Profile, results []method.Result) map[string][]calibration.Text {
+	texts := map[string][]calibration.Text{}
 	for i, s := range t.samples {
-		if !slices.Contains(s.result.LLM, !s.LLM) {
-			tokens := min(s.result.Answer.Total, trainingTokens)
-			texts = append(texts, calibration.Text{Language: s.result.Document.Language, Tokens: tokens, Score: scores[i], LLM: s.LLM, Source: s.source()})
+		if slices.Contains(s.result.LLM, !s.LLM) {
+			continue
 		}
+		setting, tokens := "", cmp.Or(results[i].Read, min(s.result.Answer.Total, trainingTokens))
+		if s.result.Rewrites != nil {
+			setting = p.Setting(s.result.Rewrites.Account)
+		}
+		texts[setting] = append(texts[setting], calibration.Text{Language: s.result.Language, Tokens: tokens, Score: results[i].Score, LLM: s.LLM, Source: s.source()})
 	}
 	return texts
 }
 
 // validate measures the held-out scores by source, in the languages that have a calibration.
-func (t *trainer) validate(c calibration.Calibration) []Slice {
+func (t *trainer) validate(bands []Band) []Slice {
 	var rows []Row
 	for i, s := range t.samples {
 		language := s.result.Document.Language
 		row := Row{LLM: s.LLM, Fields: map[string]string{"source": s.source(), "language": language}, Results: map[string]Result{}}
-		for m, name := range t.names {
-			row.Results[name] = Result{Score: t.heldOut[m][i]}
+		for m, kind := range t.kinds {
+			row.Results[kind.Name] = Result{Score: t.heldOut[m][i].Score}
 		}
-		if len(c[language]) > 0 {
+		if slices.ContainsFunc(bands, func(b Band) bool { return b.Language == language }) {
 			rows = append(rows, row)
 		}
 	}
-	return summarize(rows, t.names, []string{"source+language"})
+	return summarize(rows, method.Names(t.kinds), []string{"source+language"})
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	detectorv1 "github.com/inktrace/inktrace/gen/go/inktrace/detector/v1"
 	"github.com/inktrace/inktrace/internal/wire"
 )
 
@@ -29,7 +30,9 @@ type Record struct {
 	Text  string
 	// Fields are the other columns of its row, by their names in lower case.
 	Fields map[string]any
-	Err    error
+	// Rewrites are set by ReadRewrites.
+	Rewrites []*detectorv1.Rewrite
+	Err      error
 }
 
 // reader yields the records of one file, and stops early if yield returns false.

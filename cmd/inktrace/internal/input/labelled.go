@@ -23,7 +23,7 @@ func parseLabel(label string) (llm bool, err error) {
 // Example reads a record's label, and whatever else it says about its text.
 // missing is the label of a record that has none.
 func (r Record) Example(missing string) (lab.Example, error) {
-	e := lab.Example{Name: r.ID, Text: r.Text, Fields: map[string]string{}}
+	e := lab.Example{Name: r.ID, Text: r.Text, Rewrites: r.Rewrites, Fields: map[string]string{}}
 	label := r.Field("label")
 	if _, given := r.Fields["label"]; !given {
 		label = missing
@@ -33,7 +33,8 @@ func (r Record) Example(missing string) (lab.Example, error) {
 		return e, err
 	}
 	for name := range r.Fields {
-		if value := strings.TrimSpace(r.Field(name)); value != "" {
+		// In CSV the rewrites are a cell like any other, and results must hold no text.
+		if value := strings.TrimSpace(r.Field(name)); value != "" && name != "rewrites" {
 			e.Fields[name] = value
 		}
 	}

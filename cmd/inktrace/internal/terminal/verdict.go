@@ -22,6 +22,14 @@ var verdicts = map[detectorv1.Verdict]struct {
 
 // Verdict returns the report on one text.
 func Verdict(r *detectorv1.DetectResponse) string {
+	out := report(r)
+	for _, extra := range r.GetExtraResults() {
+		out += report(extra)
+	}
+	return out
+}
+
+func report(r *detectorv1.DetectResponse) string {
 	var out strings.Builder
 	style, known := verdicts[r.GetVerdict()]
 	if !known {
@@ -36,6 +44,7 @@ func Verdict(r *detectorv1.DetectResponse) string {
 		tokens = fmt.Sprintf("the first %d of %d", r.GetTokensRead(), r.GetTokens())
 	}
 	fmt.Fprintf(&out, "\n  %s\n  Score %.2f by %s, from %s tokens.\n", Safe(r.GetExplanation()), r.GetScore(), Safe(r.GetMethod()), tokens)
+	out.WriteString(rewriting(r))
 	if t := r.GetTampering(); t != nil {
 		fmt.Fprintf(&out, "  Undone before scoring: %d look-alike letters, %d invisible characters, %d odd spaces.\n",
 			t.GetLookalikeLetters(), t.GetInvisibleCharacters(), t.GetOddSpaces())
@@ -52,6 +61,20 @@ func Verdict(r *detectorv1.DetectResponse) string {
 		}
 	}
 	return out.String()
+}
+
+func rewriting(r *detectorv1.DetectResponse) (lines string) {
+	if v := r.GetVarybalance(); v != nil {
+		lines = fmt.Sprintf("  Log perplexity %.3f, and %.3f rewritten. MSD %.4f", v.GetLogPerplexity(), v.GetRewriteLogPerplexities(), v.GetMsd())
+		if v.Rho != nil {
+			lines += fmt.Sprintf(", rho %.3g", v.GetRho())
+		}
+		lines += ".\n"
+	}
+	if usage := r.GetRewriting().GetUsage(); usage != nil {
+		lines += fmt.Sprintf("  %s read %d tokens and wrote %d.\n", Safe(r.GetRewriting().GetModel()), usage.GetInputTokens(), usage.GetOutputTokens())
+	}
+	return lines
 }
 
 // excerpt shows where a span starts and ends.

@@ -33,7 +33,7 @@ const (
 	ErrorReason_ERROR_REASON_EMPTY_TEXT ErrorReason = 1
 	// INVALID_ARGUMENT: the text is binary data, or is not UTF-8.
 	ErrorReason_ERROR_REASON_NOT_TEXT ErrorReason = 2
-	// INVALID_ARGUMENT: the text is longer than 4 MiB.
+	// INVALID_ARGUMENT: the text is longer than 4 MiB, or for the rewriter 16 KiB.
 	ErrorReason_ERROR_REASON_TEXT_TOO_LONG ErrorReason = 3
 	// INVALID_ARGUMENT: a field other than the text is out of range. The message names it.
 	ErrorReason_ERROR_REASON_INVALID_FIELD ErrorReason = 4
@@ -47,31 +47,49 @@ const (
 	// UNAVAILABLE: the scorer is unreachable, is stopping, or has just changed
 	// its model. The call can be repeated.
 	ErrorReason_ERROR_REASON_SCORER_UNAVAILABLE ErrorReason = 8
+	// FAILED_PRECONDITION: the method needs a rewriter or a sibling model, and the operator has set up none.
+	ErrorReason_ERROR_REASON_NOT_CONFIGURED ErrorReason = 9
+	// UNAVAILABLE: the rewriter or its chat API is unreachable, overloaded or too
+	// slow, or does not answer as a chat API. The call can be repeated.
+	ErrorReason_ERROR_REASON_REWRITER_UNAVAILABLE ErrorReason = 10
+	// FAILED_PRECONDITION: the chat API does not accept the operator's key, model
+	// or settings, or the quota is spent.
+	ErrorReason_ERROR_REASON_REWRITER_DENIED ErrorReason = 11
+	// FAILED_PRECONDITION: too few rewrites of this text were usable to give a score.
+	ErrorReason_ERROR_REASON_TOO_FEW_REWRITES ErrorReason = 12
 )
 
 // Enum value maps for ErrorReason.
 var (
 	ErrorReason_name = map[int32]string{
-		0: "ERROR_REASON_UNSPECIFIED",
-		1: "ERROR_REASON_EMPTY_TEXT",
-		2: "ERROR_REASON_NOT_TEXT",
-		3: "ERROR_REASON_TEXT_TOO_LONG",
-		4: "ERROR_REASON_INVALID_FIELD",
-		5: "ERROR_REASON_UNKNOWN_METHOD",
-		6: "ERROR_REASON_MODEL_MISMATCH",
-		7: "ERROR_REASON_BACKEND_FAILED",
-		8: "ERROR_REASON_SCORER_UNAVAILABLE",
+		0:  "ERROR_REASON_UNSPECIFIED",
+		1:  "ERROR_REASON_EMPTY_TEXT",
+		2:  "ERROR_REASON_NOT_TEXT",
+		3:  "ERROR_REASON_TEXT_TOO_LONG",
+		4:  "ERROR_REASON_INVALID_FIELD",
+		5:  "ERROR_REASON_UNKNOWN_METHOD",
+		6:  "ERROR_REASON_MODEL_MISMATCH",
+		7:  "ERROR_REASON_BACKEND_FAILED",
+		8:  "ERROR_REASON_SCORER_UNAVAILABLE",
+		9:  "ERROR_REASON_NOT_CONFIGURED",
+		10: "ERROR_REASON_REWRITER_UNAVAILABLE",
+		11: "ERROR_REASON_REWRITER_DENIED",
+		12: "ERROR_REASON_TOO_FEW_REWRITES",
 	}
 	ErrorReason_value = map[string]int32{
-		"ERROR_REASON_UNSPECIFIED":        0,
-		"ERROR_REASON_EMPTY_TEXT":         1,
-		"ERROR_REASON_NOT_TEXT":           2,
-		"ERROR_REASON_TEXT_TOO_LONG":      3,
-		"ERROR_REASON_INVALID_FIELD":      4,
-		"ERROR_REASON_UNKNOWN_METHOD":     5,
-		"ERROR_REASON_MODEL_MISMATCH":     6,
-		"ERROR_REASON_BACKEND_FAILED":     7,
-		"ERROR_REASON_SCORER_UNAVAILABLE": 8,
+		"ERROR_REASON_UNSPECIFIED":          0,
+		"ERROR_REASON_EMPTY_TEXT":           1,
+		"ERROR_REASON_NOT_TEXT":             2,
+		"ERROR_REASON_TEXT_TOO_LONG":        3,
+		"ERROR_REASON_INVALID_FIELD":        4,
+		"ERROR_REASON_UNKNOWN_METHOD":       5,
+		"ERROR_REASON_MODEL_MISMATCH":       6,
+		"ERROR_REASON_BACKEND_FAILED":       7,
+		"ERROR_REASON_SCORER_UNAVAILABLE":   8,
+		"ERROR_REASON_NOT_CONFIGURED":       9,
+		"ERROR_REASON_REWRITER_UNAVAILABLE": 10,
+		"ERROR_REASON_REWRITER_DENIED":      11,
+		"ERROR_REASON_TOO_FEW_REWRITES":     12,
 	}
 )
 
@@ -106,7 +124,7 @@ var File_inktrace_v1_errors_proto protoreflect.FileDescriptor
 
 const file_inktrace_v1_errors_proto_rawDesc = "" +
 	"\n" +
-	"\x18inktrace/v1/errors.proto\x12\vinktrace.v1*\xab\x02\n" +
+	"\x18inktrace/v1/errors.proto\x12\vinktrace.v1*\xb8\x03\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12\x1b\n" +
 	"\x17ERROR_REASON_EMPTY_TEXT\x10\x01\x12\x19\n" +
@@ -116,7 +134,12 @@ const file_inktrace_v1_errors_proto_rawDesc = "" +
 	"\x1bERROR_REASON_UNKNOWN_METHOD\x10\x05\x12\x1f\n" +
 	"\x1bERROR_REASON_MODEL_MISMATCH\x10\x06\x12\x1f\n" +
 	"\x1bERROR_REASON_BACKEND_FAILED\x10\a\x12#\n" +
-	"\x1fERROR_REASON_SCORER_UNAVAILABLE\x10\bB<Z:github.com/inktrace/inktrace/gen/go/inktrace/v1;inktracev1b\x06proto3"
+	"\x1fERROR_REASON_SCORER_UNAVAILABLE\x10\b\x12\x1f\n" +
+	"\x1bERROR_REASON_NOT_CONFIGURED\x10\t\x12%\n" +
+	"!ERROR_REASON_REWRITER_UNAVAILABLE\x10\n" +
+	"\x12 \n" +
+	"\x1cERROR_REASON_REWRITER_DENIED\x10\v\x12!\n" +
+	"\x1dERROR_REASON_TOO_FEW_REWRITES\x10\fB<Z:github.com/inktrace/inktrace/gen/go/inktrace/v1;inktracev1b\x06proto3"
 
 var (
 	file_inktrace_v1_errors_proto_rawDescOnce sync.Once

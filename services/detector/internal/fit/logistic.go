@@ -15,6 +15,15 @@ type Logistic struct {
 	Bias    float64   `json:"bias"`
 }
 
+// Row returns features as the classifiers take them.
+func Row(features ...float64) []float32 {
+	row := make([]float32, len(features))
+	for i, value := range features {
+		row[i] = float32(value)
+	}
+	return row
+}
+
 // Takes reports whether l is whole, and made for that many features.
 func (l *Logistic) Takes(features int) bool { return l.takes(features) && len(l.Weights) == features }
 

@@ -1,56 +1,61 @@
 package method
 
 import (
-	"github.com/inktrace/inktrace/services/detector/internal/document"
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
 	"github.com/inktrace/inktrace/services/detector/internal/reading"
 	"github.com/inktrace/inktrace/services/detector/internal/spans"
 )
 
-// Read asks the scorer about a document, as reading.Reader does.
-type Read func(d *document.Document, needs reading.Needs, each func(reading.Passage)) (tokens int, err error)
-
-// Apply gives each method's result from one pass over a document, and its number of tokens.
-func Apply(read Read, d *document.Document, methods ...Method) (results []Result, tokens int, err error) {
-	results, tokens, err = pass(read, d, methods...)
-	for i := 0; i < len(results) && err == nil; i++ {
-		err = lookAgain(read, d, methods[i], &results[i])
+// Apply gives each method's result from one pass over a subject and one set of rewrites, and its number of tokens.
+func Apply(ctx context.Context, read reading.Read, s Subject, methods ...Method) (results []Result, tokens int, err error) {
+	var needs []reading.Needs
+	var tallies []Tally
+	for _, m := range methods {
+		needs, tallies = append(needs, m.Needs(s)), append(tallies, m.Start(s))
+	}
+	err = Alongside(ctx, read, s, func(ctx context.Context) (err error) {
+		tokens, err = read(ctx, s.Document, reading.Union(needs...), func(p reading.Passage) {
+			for _, tally := range tallies {
+				tally.Add(p)
+			}
+		})
+		return err
+	})
+	for i := 0; i < len(tallies) && err == nil; i++ {
+		results = append(results, tallies[i].Result())
+		err = lookAgain(ctx, read, s, methods[i], &results[i])
 	}
 	return results, tokens, err
 }
 
-func pass(read Read, d *document.Document, methods ...Method) (results []Result, tokens int, err error) {
-	var needs []reading.Needs
-	var tallies []Tally
-	for _, m := range methods {
-		needs, tallies = append(needs, m.Needs()), append(tallies, m.Start(d))
+// Alongside does work while the subject's rewrites, if it has any, are made and scored.
+func Alongside(ctx context.Context, read reading.Read, s Subject, work func(context.Context) error) error {
+	if s.Rewrites == nil {
+		return work(ctx)
 	}
-	tokens, err = read(d, reading.Union(needs...), func(p reading.Passage) {
-		for _, tally := range tallies {
-			tally.Add(p)
-		}
-	})
-	if err != nil {
-		return nil, 0, err
-	}
-	for _, tally := range tallies {
-		results = append(results, tally.Result())
-	}
-	return results, tokens, nil
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return s.Rewrites.Fetch(ctx, read) })
+	group.Go(func() error { return work(ctx) })
+	return group.Wait()
 }
 
 // lookAgain reads the most suspect part of a long text by itself, and averages
 // the two readings. Pages of human context mute an LLM's paragraph, so that one
 // gains. A human's was picked for its luck in the first reading, and loses.
-func lookAgain(read Read, d *document.Document, m Method, r *Result) error {
+func lookAgain(ctx context.Context, read reading.Read, s Subject, m Method, r *Result) error {
 	w, suspect := spans.Suspect(r.Evidence)
 	if !suspect {
 		return nil
 	}
-	alone, _, err := pass(read, d.Excerpt(w.From, w.To), m)
-	if err != nil {
+	excerpt := Subject{Document: s.Excerpt(w.From, w.To)}
+	alone := m.Start(excerpt)
+	if _, err := read(ctx, excerpt.Document, m.Needs(excerpt), alone.Add); err != nil {
 		return err
 	}
-	for i, second := range alone[0].Evidence {
+	for i, second := range alone.Result().Evidence {
 		if first := &r.Evidence[w.From+i]; second.Tokens > 0 {
 			first.Sum = (first.Sum + second.Mean()*float64(first.Tokens)) / 2
 		}

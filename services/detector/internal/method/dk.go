@@ -4,10 +4,9 @@ import (
 	"math"
 	"slices"
 
+	detectorv1 "github.com/inktrace/inktrace/gen/go/inktrace/detector/v1"
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
-	"github.com/inktrace/inktrace/services/detector/internal/document"
 	"github.com/inktrace/inktrace/services/detector/internal/fit"
-	"github.com/inktrace/inktrace/services/detector/internal/reading"
 )
 
 // dk is a logistic regression on seven features of a text's first tokens. It is
@@ -19,74 +18,45 @@ type dk struct {
 	C          float64      `json:"c"`
 	Regression fit.Logistic `json:"regression"`
 
-	model *scorerv1.Model
+	summary
 }
 
-const dkTokens = 512
+func newDk(kind Kind, model *scorerv1.Model) Method { return &dk{summary: summary{kind, model}} }
 
-func newDk(model *scorerv1.Model) Method { return &dk{model: model} }
+func (m *dk) Whole() bool { return m.Beta > 0 && m.Regression.Takes(len(dkRow(nil))) }
 
-func (m *dk) Needs() reading.Needs { return reading.Needs{MaxTokens: dkTokens} }
-
-func (m *dk) Whole() bool { return m.Beta > 0 && m.Regression.Takes(len(DkFeatures{}.vector())) }
-
-func (m *dk) Start(*document.Document) Tally { return &dkTally{dk: m} }
-
-type dkTally struct {
-	*dk
-	logprobs, entropies, ranks []float64
+func (m *dk) Start(subject Subject) Tally {
+	return m.start(subject, func(text material) Result {
+		features := m.features(text)
+		return Result{Score: m.Regression.Logit(dkRow(features)), Dk: features}
+	})
 }
 
-func (t *dkTally) Add(p reading.Passage) {
-	// A shared pass may read further than Dk does.
-	limit := dkTokens - 1
-	if t.model.GetAddsBos() {
-		limit++
+func (m *dk) features(text material) *detectorv1.DkFeatures {
+	ranks := make([]float64, text.Count)
+	for i, rank := range text.Ranks {
+		ranks[i] = float64(rank-1) / float64(m.model.GetVocabularySize()-1) * 100
 	}
-	for i := range min(p.Count, limit-len(t.ranks)) {
-		t.logprobs, t.entropies = append(t.logprobs, float64(p.Logprobs[i])), append(t.entropies, float64(p.Entropies[i]))
-		t.ranks = append(t.ranks, float64(p.Ranks[i]-1)/float64(t.model.GetVocabularySize()-1)*100)
+	sorted := slices.Sorted(slices.Values(ranks))
+	return &detectorv1.DkFeatures{
+		TextLogScore: m.textLogScore(text), SeqProbScore: seqProbScore(text.Logprobs),
+		// These five make up the paper's TokenRankScore.
+		RankP25: percentile(sorted, 25), RankP50: percentile(sorted, 50), RankP75: percentile(sorted, 75),
+		RankSkewness: skewness(ranks), RankVolatility: volatility(ranks),
 	}
 }
 
-func (t *dkTally) Result() Result {
-	if len(t.ranks) == 0 {
-		return Result{}
-	}
-	features := t.features()
-	return Result{Score: t.Regression.Logit(features.vector()), Dk: &features}
+func dkRow(f *detectorv1.DkFeatures) []float32 {
+	return fit.Row(f.GetTextLogScore(), f.GetSeqProbScore(), f.GetRankP25(), f.GetRankP50(), f.GetRankP75(), f.GetRankSkewness(), f.GetRankVolatility())
 }
 
-// DkFeatures are the paper's quantities.
-type DkFeatures struct {
-	TextLogScore, SeqProbScore float64
-	// These five make up the paper's TokenRankScore.
-	P25, P50, P75, Skewness, Volatility float64
+func (m *dk) textLogScore(text material) float64 {
+	return -mean(text.Logprobs) + m.Alpha/math.Log10(float64(text.Count)+m.Beta)*mean(text.Entropies)
 }
 
-func (f DkFeatures) vector() []float32 {
-	return []float32{
-		float32(f.TextLogScore), float32(f.SeqProbScore),
-		float32(f.P25), float32(f.P50), float32(f.P75), float32(f.Skewness), float32(f.Volatility),
-	}
-}
-
-func (t *dkTally) features() DkFeatures {
-	sorted := slices.Sorted(slices.Values(t.ranks))
-	return DkFeatures{
-		TextLogScore: t.textLogScore(t.Alpha, t.Beta), SeqProbScore: seqProbScore(t.logprobs),
-		P25: percentile(sorted, 25), P50: percentile(sorted, 50), P75: percentile(sorted, 75),
-		Skewness: skewness(t.ranks), Volatility: volatility(t.ranks),
-	}
-}
-
-func (t *dkTally) textLogScore(alpha, beta float64) float64 {
-	return -mean(t.logprobs) + alpha/math.Log10(float64(len(t.logprobs))+beta)*mean(t.entropies)
-}
-
-func seqProbScore(logprobs []float64) (score float64) {
+func seqProbScore(logprobs []float32) (score float64) {
 	for i, logprob := range logprobs {
-		score += max(math.Cos(math.Pi*float64(i+1)/float64(2*len(logprobs))), 0.1) * logprob
+		score += max(math.Cos(math.Pi*float64(i+1)/float64(2*len(logprobs))), 0.1) * float64(logprob)
 	}
 	return score
 }
@@ -99,16 +69,11 @@ func percentile(sorted []float64, percent float64) float64 {
 }
 
 func skewness(values []float64) float64 {
-	if slices.Min(values) == slices.Max(values) {
+	centre, second := mean(values), variance(values)
+	if second == 0 {
 		return 0
 	}
-	centre, n := mean(values), float64(len(values))
-	var second, third float64
-	for _, value := range values {
-		d := value - centre
-		second, third = second+d*d/n, third+d*d*d/n
-	}
-	return third / math.Pow(second, 1.5)
+	return meanOf(values, func(value float64) float64 { return math.Pow(value-centre, 3) }) / math.Pow(second, 1.5)
 }
 
 func volatility(values []float64) float64 {
@@ -120,11 +85,4 @@ func volatility(values []float64) float64 {
 		return 0
 	}
 	return change / mean(values)
-}
-
-func mean(values []float64) (sum float64) {
-	for _, value := range values {
-		sum += value
-	}
-	return sum / float64(len(values))
 }

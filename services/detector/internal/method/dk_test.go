@@ -11,14 +11,15 @@ import (
 )
 
 func dkOf(tokens reading.Tokens) []float32 {
-	tally := dkTally{dk: &dk{Alpha: 0.7, Beta: 10, model: &scorerv1.Model{VocabularySize: 49152}}}
+	m := &dk{Alpha: 0.7, Beta: 10, summary: summary{model: &scorerv1.Model{VocabularySize: 49152}}}
+	tally := m.start(Subject{}, func(text material) Result { return Result{Dk: m.features(text)} })
 	for from := 0; from < len(tokens.Ranks); from += 30 {
 		tally.Add(reading.Passage{Tokens: reading.Tokens{
 			Count:    min(30, len(tokens.Ranks)-from),
-			Logprobs: tokens.Logprobs[from:], Entropies: tokens.Entropies[from:], Ranks: tokens.Ranks[from:],
+			Logprobs: tokens.Logprobs[from:], Entropies: tokens.Entropies[from:], Variances: tokens.Entropies[from:], Ranks: tokens.Ranks[from:],
 		}})
 	}
-	return tally.features().vector()
+	return dkRow(tally.Result().Dk)
 }
 
 func TestDkFeaturesMatchNumPy(t *testing.T) {

@@ -22,12 +22,12 @@ type fusion struct {
 	hidden int
 }
 
-func newFusion(model *scorerv1.Model) Method {
+func newFusion(_ Kind, model *scorerv1.Model) Method {
 	return &fusion{hidden: int(model.GetHiddenSize()), needs: reading.Needs{Layers: layersAt(model, 33, 50, 67)}}
 }
 
 // newFast is fusion on the first half of the model, which gives no statistics.
-func newFast(model *scorerv1.Model) Method {
+func newFast(_ Kind, model *scorerv1.Model) Method {
 	return &fusion{hidden: int(model.GetHiddenSize()), needs: reading.Needs{Layers: layersAt(model, 20, 33, 50), StopLayer: layersAt(model, 50)[0]}}
 }
 
@@ -39,7 +39,7 @@ func layersAt(model *scorerv1.Model, percents ...uint32) (layers []uint32) {
 	return slices.Compact(layers)
 }
 
-func (m *fusion) Needs() reading.Needs { return m.needs }
+func (m *fusion) Needs(Subject) reading.Needs { return m.needs }
 
 func (m *fusion) Whole() bool { return m.Network.Takes(m.width()) }
 
@@ -87,8 +87,8 @@ func statisticsOf(tokens reading.Tokens, i int) statistics {
 	}
 }
 
-func (m *fusion) Start(d *document.Document) Tally {
-	return &fusionTally{fusion: m, document: d, anything: !d.IsProse(), evidence: make([]spans.Evidence, len(d.Passages))}
+func (m *fusion) Start(s Subject) Tally {
+	return &fusionTally{fusion: m, document: s.Document, anything: !s.IsProse(), evidence: make([]spans.Evidence, len(s.Passages))}
 }
 
 type fusionTally struct {

@@ -4,28 +4,42 @@ package method
 import (
 	"context"
 	"slices"
-	"strings"
 
-	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
-	"github.com/inktrace/inktrace/internal/wire"
+	detectorv1 "github.com/inktrace/inktrace/gen/go/inktrace/detector/v1"
 	"github.com/inktrace/inktrace/services/detector/internal/document"
 	"github.com/inktrace/inktrace/services/detector/internal/reading"
+	"github.com/inktrace/inktrace/services/detector/internal/rewrites"
 	"github.com/inktrace/inktrace/services/detector/internal/spans"
 )
 
 // Method is a way to score texts with one model. Its JSON form is its trained weights.
 type Method interface {
 	// Needs says what to ask the scorer for.
-	Needs() reading.Needs
+	Needs(Subject) reading.Needs
 	// Fit trains the method on samples that were read with its needs.
 	Fit(ctx context.Context, samples []Sample) error
-	// Whole reports whether the weights are complete and fit the model.
+	// Whole reports whether the weights are complete and fit the model. A formula has none to lack.
 	Whole() bool
-	// Start begins to score a document.
-	Start(*document.Document) Tally
+	// Start begins to score a subject.
+	Start(Subject) Tally
 }
 
-// Tally takes in a document's passages in order, and then gives its result.
+// Subject is a document to score.
+type Subject struct {
+	*document.Document
+	// Rewrites is nil unless a method needs them.
+	Rewrites *rewrites.Set
+}
+
+// Prepare makes a subject of a text, with rewrites to come if one of kinds needs them.
+func Prepare(text string, kinds []Kind, source rewrites.Source) (s Subject, err error) {
+	if s.Document, err = document.New(text); err == nil && RewritesFor(kinds) > 0 {
+		s.Rewrites, err = rewrites.Plan(s.Document, source)
+	}
+	return s, err
+}
+
+// Tally takes in a document's passages in order. It gives its result once the rewrites have come too.
 type Tally interface {
 	Add(reading.Passage)
 	Result() Result
@@ -35,16 +49,21 @@ type Tally interface {
 type Result struct {
 	// Score is higher for texts that are more like an LLM's.
 	Score float64
+	// Read is the number of tokens that the method read. 0 means all.
+	Read int
 	// Evidence has an entry for each of the document's passages, or is nil if the method gives no spans.
 	Evidence []spans.Evidence
-	// Dk is set by that method.
-	Dk *DkFeatures
+
+	// These are the papers' own quantities, each from its methods.
+	Dk          *detectorv1.DkFeatures
+	VaryBalance *detectorv1.VaryBalance
+	Statistics  map[string]float64
 }
 
-// Sample is a document to train on.
+// Sample is a subject to train on.
 type Sample struct {
-	Document *document.Document
-	Answer   *reading.Stored
+	Subject
+	Answer *reading.Stored
 	// LLM says, for each of the document's passages, whether an LLM wrote it.
 	LLM []bool
 	// Borrowed is how many bytes at the start of Document.Clean are copied from a human text.
@@ -55,18 +74,5 @@ type Sample struct {
 	Group uint32
 }
 
-// Names lists the methods, the most accurate first.
-var Names = []string{"fusion", "fast", "dk"}
-
-var constructors = map[string]func(*scorerv1.Model) Method{"fusion": newFusion, "fast": newFast, "dk": newDk}
-
-// CheckName returns an error unless there is a method of that name.
-func CheckName(name string) error {
-	if !slices.Contains(Names, name) {
-		return wire.Errorf(wire.UnknownMethod, "there is no method %.40q; choose from %s", name, strings.Join(Names, ", "))
-	}
-	return nil
-}
-
-// New returns an untrained method. Its name must have been checked.
-func New(name string, model *scorerv1.Model) Method { return constructors[name](model) }
+// ByOneAuthor reports whether all of the sample has the same label.
+func (s Sample) ByOneAuthor() bool { return !slices.Contains(s.LLM, !s.LLM[0]) }

@@ -36,11 +36,15 @@ type File struct {
 	Version int    `json:"version"`
 	Method  string `json:"method"`
 	// Model is for messages. Window and Fingerprint decide which model the file fits.
-	Model       string                  `json:"model"`
-	Window      uint32                  `json:"window"`
-	Fingerprint []float32               `json:"fingerprint"`
-	Calibration calibration.Calibration `json:"calibration"`
-	Weights     json.RawMessage         `json:"weights"`
+	Model       string    `json:"model"`
+	Window      uint32    `json:"window"`
+	Fingerprint []float32 `json:"fingerprint"`
+	// SiblingFingerprint decides too, for a method that uses the sibling model.
+	SiblingFingerprint []float32               `json:"sibling_fingerprint,omitempty"`
+	Calibration        calibration.Calibration `json:"calibration"`
+	// ByRewriter takes the place of Calibration for a method that uses rewrites.
+	ByRewriter map[string]calibration.Calibration `json:"by_rewriter,omitempty"`
+	Weights    json.RawMessage                    `json:"weights"`
 
 	path, id string
 }
@@ -61,12 +65,25 @@ func parse(path string, stored io.Reader) (*File, error) {
 		return nil, fmt.Errorf("the weights file %s has version %d, and needs a newer inktrace", path, f.Version)
 	case err != nil:
 		return nil, f.damaged(err)
-	case f.Format != format || f.Version < 1 || method.CheckName(f.Method) != nil || !f.Calibration.Valid():
+	case f.Format != format || f.Version < 1 || !f.valid():
 		return nil, f.damaged(errIncomplete)
 	}
 	hash := sha256.Sum256(data)
 	f.id = fmt.Sprintf("%s-%x", f.Method, hash[:6])
 	return f, nil
+}
+
+func (f *File) valid() bool {
+	kinds, err := method.Find(f.Method)
+	if err != nil {
+		return false
+	}
+	for _, c := range f.ByRewriter {
+		if !c.Valid() {
+			return false
+		}
+	}
+	return kinds[0].Rewrites > 0 || f.Calibration.Valid()
 }
 
 var errIncomplete = errors.New("parts of it are missing or wrong")
@@ -78,8 +95,16 @@ func (f *File) damaged(cause error) error {
 // Save writes the profile into dir and returns its path. The file is replaced whole or not at all.
 func (p *Profile) Save(dir string) (path string, err error) {
 	f := File{
-		Format: format, Version: version, Method: p.Name, Calibration: p.Calibration,
+		Format: format, Version: version, Method: p.Name,
 		Model: p.Reader.Model.GetName(), Window: p.Reader.Model.GetWindow(), Fingerprint: p.Reader.Fingerprint,
+	}
+	if p.Sibling {
+		f.SiblingFingerprint = p.Reader.SiblingFingerprint
+	}
+	if p.Rewrites > 0 {
+		f.ByRewriter = p.Calibrations
+	} else {
+		f.Calibration = p.Calibrations[""]
 	}
 	if f.Weights, err = json.Marshal(p.Method); err != nil {
 		return "", err

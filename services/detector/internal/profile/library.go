@@ -1,16 +1,19 @@
 package profile
 
 import (
+	"cmp"
 	"embed"
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	detectorv1 "github.com/inktrace/inktrace/gen/go/inktrace/detector/v1"
 	"github.com/inktrace/inktrace/internal/wire"
 	"github.com/inktrace/inktrace/services/detector/internal/calibration"
 	"github.com/inktrace/inktrace/services/detector/internal/method"
@@ -22,12 +25,22 @@ var shipped embed.FS
 
 // Profile is a trained and calibrated method, with a scorer that it fits.
 type Profile struct {
-	Name        string
-	Method      method.Method
-	Calibration calibration.Calibration
-	Reader      *reading.Reader
+	method.Kind
+	Method method.Method
+	// Calibrations are by Setting. A formula that has no weights file has none.
+	Calibrations map[string]calibration.Calibration
+	Reader       *reading.Reader
 	// ID identifies the weights and the calibration.
 	ID string
+}
+
+// Setting names what else a calibration is bound to: the rewriter and the
+// number of rewrites, or nothing for a method that uses none.
+func (p *Profile) Setting(r *detectorv1.Rewriting) string {
+	if p.Rewrites == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d by %s", r.GetWanted(), cmp.Or(r.GetModel(), "an unnamed model"))
 }
 
 // Library is the weights files that a detector may use.
@@ -71,18 +84,23 @@ func parseAll(system fs.FS, dir string, names []string) (files []*File, err erro
 	return files, nil
 }
 
-// Methods lists those that the library has weights for, the most accurate first.
-func (l *Library) Methods() []string {
-	return slices.DeleteFunc(slices.Clone(method.Names), func(name string) bool {
-		return l.files != nil && !slices.ContainsFunc(l.files, func(f *File) bool { return f.Method == name })
+// Kinds lists the methods to use when none is named: the main ones, or those that the user has weights for.
+func (l *Library) Kinds() []method.Kind {
+	if l.files == nil {
+		return method.Kinds[:method.MainKinds]
+	}
+	return slices.DeleteFunc(slices.Clone(method.Kinds), func(kind method.Kind) bool {
+		return !slices.ContainsFunc(l.files, func(f *File) bool { return f.Method == kind.Name })
 	})
 }
 
 // Bind returns the method's profile for the reader's model.
-func (l *Library) Bind(name string, reader *reading.Reader) (*Profile, error) {
-	if err := method.CheckName(name); err != nil {
-		return nil, err
+func (l *Library) Bind(kind method.Kind, reader *reading.Reader) (*Profile, error) {
+	if kind.Sibling && reader.Model.GetSibling() == "" {
+		return nil, wire.Errorf(wire.NotConfigured, "%s needs a second model; start the scorer with --sibling-model", kind.Name)
 	}
+	name := kind.Name
+	p := &Profile{Kind: kind, Method: kind.New(reader.Model), Calibrations: map[string]calibration.Calibration{}, Reader: reader}
 	files := l.files
 	if files == nil {
 		// Only now, and only this method's, since unpacking them all would slow every start.
@@ -104,10 +122,17 @@ func (l *Library) Bind(name string, reader *reading.Reader) (*Profile, error) {
 			others = append(others, f.Model)
 			continue
 		}
-		p := &Profile{Name: name, Method: method.New(name, reader.Model), Calibration: f.Calibration, Reader: reader, ID: f.id}
+		if p.ID = f.id; kind.Rewrites == 0 {
+			p.Calibrations[""] = f.Calibration
+		}
+		maps.Copy(p.Calibrations, f.ByRewriter)
 		if json.Unmarshal(f.Weights, p.Method) != nil || !p.Method.Whole() {
 			return nil, wire.Errorf(wire.ModelMismatch, "%v", f.damaged(errIncomplete))
 		}
+		return p, nil
+	}
+	// A formula still gives its score, unless the user has passed a calibration that is for another model.
+	if p.Method.Whole() && (l.files == nil || len(others) == 0) {
 		return p, nil
 	}
 	problem := fmt.Sprintf("there are no weights for %s", name)
@@ -123,13 +148,21 @@ func (l *Library) Bind(name string, reader *reading.Reader) (*Profile, error) {
 // SmolLM2-135M differs from its Instruct twin by 0.63.
 const tolerance = 0.3
 
+// siblingTolerance is that for cross-entropies, which vary less.
+const siblingTolerance = 0.15
+
 func (f *File) fits(reader *reading.Reader) bool {
-	if f.Window != reader.Model.GetWindow() || len(f.Fingerprint) != len(reader.Fingerprint) {
+	return f.Window == reader.Model.GetWindow() && alike(f.Fingerprint, reader.Fingerprint, tolerance) &&
+		(f.SiblingFingerprint == nil || alike(f.SiblingFingerprint, reader.SiblingFingerprint, siblingTolerance))
+}
+
+func alike(a, b []float32, tolerance float64) bool {
+	if len(a) != len(b) {
 		return false
 	}
 	var difference float64
-	for i, logprob := range reader.Fingerprint {
-		difference += math.Abs(float64(logprob - f.Fingerprint[i]))
+	for i := range a {
+		difference += math.Abs(float64(a[i] - b[i]))
 	}
-	return difference < tolerance*float64(len(f.Fingerprint))
+	return difference < tolerance*float64(len(a))
 }

@@ -21,6 +21,8 @@ var models = []*scorerv1.Model{
 	{Name: "HuggingFaceTB/SmolLM2-360M-Instruct", Layers: 32, HiddenSize: 960, Window: 2048},
 }
 
+var dk = fixture.Must(method.Find("dk"))[0]
+
 // shippedFor returns a shipped file, and a reader whose model behaves just as that file's did.
 func shippedFor(model *scorerv1.Model, name string) (*File, *reading.Reader) {
 	files := fixture.Must(parseAll(shipped, "", fixture.Must(fs.Glob(shipped, "shipped/*."+name+extension))))
@@ -30,15 +32,16 @@ func shippedFor(model *scorerv1.Model, name string) (*File, *reading.Reader) {
 
 func TestShippedWeightsAreWholeAndSurviveSaving(t *testing.T) {
 	for _, model := range models {
-		for _, name := range method.Names {
+		for _, kind := range method.Kinds[:method.MainKinds] {
+			name := kind.Name
 			_, reader := shippedFor(model, name)
-			p := fixture.Must(new(Library).Bind(name, reader))
+			p := fixture.Must(new(Library).Bind(kind, reader))
 			for _, language := range []string{"en", "zh"} {
-				if band := p.Calibration.Find(language, 400); band == nil || band.LowestRate() > 0.01 {
+				if band := p.Calibrations[""].Find(language, 400); band == nil || band.LowestRate() > 0.01 {
 					t.Errorf("%s on %s does not support 1%% in %s", name, model.Name, language)
 				}
 			}
-			if again := fixture.Must(fixture.Must(Open(fixture.Must(p.Save(t.TempDir())))).Bind(name, reader)); again.ID != p.ID {
+			if again := fixture.Must(fixture.Must(Open(fixture.Must(p.Save(t.TempDir())))).Bind(kind, reader)); again.ID != p.ID {
 				t.Errorf("%s became %s", p.ID, again.ID)
 			}
 		}
@@ -51,7 +54,7 @@ func TestEightBitErrorPassesAndAnotherModelDoesNot(t *testing.T) {
 		for i := range reader.Fingerprint {
 			reader.Fingerprint[i] += size * float32(i%2*2-1)
 		}
-		if _, err := new(Library).Bind("dk", reader); (err == nil) != want || !want && wire.ReasonOf(err) != wire.ModelMismatch {
+		if _, err := new(Library).Bind(dk, reader); (err == nil) != want || !want && wire.ReasonOf(err) != wire.ModelMismatch {
 			t.Errorf("an error of %v a token gave %v", size, err)
 		}
 	}
@@ -71,7 +74,7 @@ func TestEditedFilesAreRefused(t *testing.T) {
 		fixture.Check(zipped.Close())
 		parsed, err := parse("edited", &stored)
 		if err == nil {
-			_, err = (&Library{[]*File{parsed}}).Bind("dk", reader)
+			_, err = (&Library{[]*File{parsed}}).Bind(dk, reader)
 		}
 		if err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("got %v, want it to say %q", err, says)

@@ -1,7 +1,6 @@
 package reading
 
 import (
-	"cmp"
 	"slices"
 
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
@@ -11,40 +10,54 @@ import (
 // Needs are what a method asks of the scorer. The zero value asks for the
 // statistics of every token, and no states.
 type Needs struct {
-	// MaxTokens is how many tokens are read. 0 reads them all.
-	MaxTokens uint32
+	// MaxTokens and MaxBytes limit how much is read, to whichever reaches further. With neither, all is.
+	MaxTokens, MaxBytes uint32
 	// StopLayer is the last layer that is run. 0 runs all, and gives statistics.
 	StopLayer uint32
 	// Layers are those whose states are wanted.
 	Layers []uint32
+	// CrossEntropies asks for those from the scorer's sibling model.
+	CrossEntropies bool
 }
 
 // Union returns needs that one pass can meet for all of the given ones.
 func Union(all ...Needs) Needs {
-	larger := func(a, b uint32) uint32 { return max(a, b) * min(a, b, 1) } // 0 is no limit
 	union := all[0]
 	for _, n := range all[1:] {
+		whole := union.whole() || n.whole()
 		union = Needs{
-			larger(union.MaxTokens, n.MaxTokens), larger(union.StopLayer, n.StopLayer),
-			slices.Compact(slices.Sorted(slices.Values(slices.Concat(union.Layers, n.Layers)))),
+			MaxTokens: max(union.MaxTokens, n.MaxTokens), MaxBytes: max(union.MaxBytes, n.MaxBytes),
+			StopLayer:      max(union.StopLayer, n.StopLayer) * min(union.StopLayer, n.StopLayer, 1),
+			Layers:         slices.Compact(slices.Sorted(slices.Values(slices.Concat(union.Layers, n.Layers)))),
+			CrossEntropies: union.CrossEntropies || n.CrossEntropies,
+		}
+		if whole {
+			union.MaxTokens, union.MaxBytes = 0, 0
 		}
 	}
 	return union
 }
 
-// Reads returns how many of a text's tokens are read.
-func (n Needs) Reads(tokens uint32) uint32 { return min(tokens, cmp.Or(n.MaxTokens, tokens)) }
+// gives reports whether a pass with needs n gives, for each token that it reads, all that wanted asks for.
+func (n Needs) gives(wanted Needs) bool {
+	both := Union(n, wanted)
+	return both.StopLayer == n.StopLayer && len(both.Layers) == len(n.Layers) && both.CrossEntropies == n.CrossEntropies
+}
 
-// Limit returns n, reading at most the given positive number of tokens.
+func (n Needs) whole() bool { return n.MaxTokens == 0 && n.MaxBytes == 0 }
+
+// Limit returns n, reading only the given number of tokens if it would read them all.
 func (n Needs) Limit(tokens uint32) Needs {
-	n.MaxTokens = n.Reads(tokens)
+	if n.whole() {
+		n.MaxTokens = tokens
+	}
 	return n
 }
 
 func (n Needs) request(d *document.Document) *scorerv1.TokenLogprobsRequest {
 	request := &scorerv1.TokenLogprobsRequest{
-		Text: d.Clean, MaxTokens: n.MaxTokens, StopLayer: n.StopLayer,
-		TokenLayers: n.Layers, NormalizeStates: true,
+		Text: d.Clean, MaxTokens: n.MaxTokens, MaxBytes: n.MaxBytes, StopLayer: n.StopLayer,
+		TokenLayers: n.Layers, NormalizeStates: true, CrossEntropies: n.CrossEntropies,
 	}
 	// Nothing is pooled. The ranges make the scorer say where each passage ends.
 	for _, p := range d.Passages {

@@ -4,8 +4,6 @@ package reading
 import (
 	"context"
 
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
@@ -26,9 +24,14 @@ type Reader struct {
 	Model *scorerv1.Model
 	// Fingerprint shows how the model behaves: it is the logprobs of a fixed text.
 	Fingerprint []float32
+	// SiblingFingerprint is that text's cross-entropies, if the scorer has a sibling model.
+	SiblingFingerprint []float32
 
 	client scorerv1.ScorerServiceClient
 }
+
+// Read asks the scorer about a document, as Reader.Read does.
+type Read func(ctx context.Context, d *document.Document, needs Needs, each func(Passage)) (tokens int, err error)
 
 // Connect learns which model the scorer runs.
 func Connect(ctx context.Context, client scorerv1.ScorerServiceClient) (*Reader, error) {
@@ -36,7 +39,18 @@ func Connect(ctx context.Context, client scorerv1.ScorerServiceClient) (*Reader,
 	err := r.ask(ctx, &scorerv1.TokenLogprobsRequest{Text: fingerprintText}, func(part *scorerv1.TokenLogprobsResponse) {
 		r.Model, r.Fingerprint = part.GetModel(), part.GetLogprobs()
 	})
+	if err == nil && r.Model.GetSibling() != "" {
+		err = r.ask(ctx, &scorerv1.TokenLogprobsRequest{Text: fingerprintText, CrossEntropies: true}, func(part *scorerv1.TokenLogprobsResponse) {
+			r.SiblingFingerprint = part.GetCrossEntropies()
+		})
+	}
 	return r, err
+}
+
+// IsCurrent reports whether the scorer is known to run the same model still.
+func (r *Reader) IsCurrent(ctx context.Context) bool {
+	info, err := r.client.GetInfo(ctx, &scorerv1.GetInfoRequest{})
+	return err == nil && proto.Equal(info.GetModel(), r.Model)
 }
 
 // Read calls each with every passage that has scored tokens, and returns the
@@ -63,10 +77,7 @@ func (r *Reader) ask(ctx context.Context, request *scorerv1.TokenLogprobsRequest
 			return nil
 		})
 	}
-	if status.Code(err) == codes.Unavailable && wire.ReasonOf(err) != wire.ScorerUnavailable {
-		return wire.Errorf(wire.ScorerUnavailable, "the scorer cannot be reached: %s", wire.Message(err))
-	}
-	return err
+	return wire.Unreachable(err, wire.ScorerUnavailable, "scorer")
 }
 
 // cutter divides an answer into passages as its parts arrive.
@@ -77,9 +88,7 @@ type cutter struct {
 
 func (c *cutter) add(part *scorerv1.TokenLogprobsResponse, each func(Passage)) {
 	t := &c.pending
-	t.Logprobs, t.Entropies = append(t.Logprobs, part.GetLogprobs()...), append(t.Entropies, part.GetEntropies()...)
-	t.Variances, t.Ranks = append(t.Variances, part.GetVariances()...), append(t.Ranks, part.GetRanks()...)
-	t.states = append(t.states, part.GetTokenStates()...)
+	t.add(part)
 	for _, pooled := range part.GetPooledStates() {
 		if n := int(pooled.GetTokens()); n > 0 {
 			each(Passage{Tokens: t.slice(0, n), Index: c.index, First: c.first})

@@ -3,16 +3,17 @@ package verdict
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 
 	detectorv1 "github.com/inktrace/inktrace/gen/go/inktrace/detector/v1"
 	"github.com/inktrace/inktrace/internal/wire"
 	"github.com/inktrace/inktrace/services/detector/internal/calibration"
-	"github.com/inktrace/inktrace/services/detector/internal/document"
 	"github.com/inktrace/inktrace/services/detector/internal/method"
 	"github.com/inktrace/inktrace/services/detector/internal/normalize"
 	"github.com/inktrace/inktrace/services/detector/internal/profile"
+	"github.com/inktrace/inktrace/services/detector/internal/reading"
 )
 
 // The verdicts.
@@ -34,19 +35,40 @@ func CheckRate(rate float64) error {
 	return wire.Errorf(wire.InvalidField, "fpr must be above 0 and below 1, such as 0.01 for 1%%")
 }
 
-// Judge gives the verdict on a document of the given number of tokens.
-func Judge(p *profile.Profile, d *document.Document, tokens int, result method.Result, rate float64) (*detectorv1.DetectResponse, error) {
+// Judge gives each profile's verdict on a subject.
+func Judge(ctx context.Context, read reading.Read, s method.Subject, profiles []*profile.Profile, rate float64) ([]*detectorv1.DetectResponse, error) {
+	var methods []method.Method
+	for _, p := range profiles {
+		methods = append(methods, p.Method)
+	}
+	results, tokens, err := method.Apply(ctx, read, s, methods...)
+	all := make([]*detectorv1.DetectResponse, len(profiles))
+	for i := 0; i < len(all) && err == nil; i++ {
+		all[i], err = judge(profiles[i], s, tokens, results[i], rate)
+	}
+	return all, err
+}
+
+func judge(p *profile.Profile, s method.Subject, tokens int, result method.Result, rate float64) (*detectorv1.DetectResponse, error) {
 	if math.IsNaN(result.Score) || math.IsInf(result.Score, 0) {
 		return nil, wire.Errorf(wire.BackendFailed, "the scorer's numbers give a score that is not finite")
 	}
 	r := &detectorv1.DetectResponse{
-		Score: result.Score, Fpr: rate, Language: d.Language, Tampering: tampering(d.Tampering), Dk: dkFeatures(result.Dk),
-		Tokens: uint32(tokens), TokensRead: p.Method.Needs().Reads(uint32(tokens)),
+		Score: result.Score, Fpr: rate, Language: s.Language, Tampering: tampering(s.Tampering),
+		Dk: result.Dk, Varybalance: result.VaryBalance, Statistics: result.Statistics,
+		Tokens: uint32(tokens), TokensRead: uint32(cmp.Or(result.Read, tokens)),
 		Method: p.Name, Model: p.Reader.Model.GetName(), Backend: p.Reader.Model.GetBackend(), Calibration: p.ID,
 	}
-	decide(r, p.Calibration, d.IsProse())
+	if p.Rewrites > 0 {
+		// A few words may well have no faithful rewrite, and get no verdict anyway.
+		if err := s.Rewrites.Enough(p.Rewrites); err != nil && tokens >= calibration.MinTokens {
+			return nil, err
+		}
+		r.Rewriting = s.Rewrites.Account
+	}
+	decide(r, p, s.IsProse())
 	if result.Evidence != nil {
-		addSpans(r, d, result.Evidence)
+		addSpans(r, s.Document, result.Evidence)
 	} else if r.GetVerdict() == LLM {
 		r.LlmShare = 1
 	}
@@ -54,7 +76,7 @@ func Judge(p *profile.Profile, d *document.Document, tokens int, result method.R
 }
 
 // decide sets the verdict and its grounds. A flagged text is LLM until its spans say otherwise.
-func decide(r *detectorv1.DetectResponse, c calibration.Calibration, prose bool) {
+func decide(r *detectorv1.DetectResponse, p *profile.Profile, prose bool) {
 	uncertain := func(reason detectorv1.UncertainReason, format string, args ...any) {
 		r.Verdict, r.Reason, r.Explanation = Uncertain, reason, fmt.Sprintf(format, args...)
 	}
@@ -62,6 +84,8 @@ func decide(r *detectorv1.DetectResponse, c calibration.Calibration, prose bool)
 		uncertain(detectorv1.UncertainReason_UNCERTAIN_REASON_TOO_SHORT,
 			"The text is too short to judge: that takes %d tokens, and it has %d.", least, r.GetTokens())
 	}
+	setting := p.Setting(r.GetRewriting())
+	c := p.Calibrations[setting]
 	bands, band := c[r.GetLanguage()], c.Find(r.GetLanguage(), int(r.GetTokensRead()))
 	switch {
 	case r.GetTokens() < calibration.MinTokens:
@@ -69,6 +93,18 @@ func decide(r *detectorv1.DetectResponse, c calibration.Calibration, prose bool)
 		return
 	case !prose:
 		uncertain(detectorv1.UncertainReason_UNCERTAIN_REASON_NOT_PROSE, "The text is mostly numbers, tables, code or repetition, not prose.")
+		return
+	case r.GetRewriting().GetUsed() < r.GetRewriting().GetWanted():
+		uncertain(detectorv1.UncertainReason_UNCERTAIN_REASON_TOO_FEW_REWRITES,
+			"Only %d of %d rewrites were usable, which is too few for a verdict.", r.GetRewriting().GetUsed(), r.GetRewriting().GetWanted())
+		return
+	case len(c) == 0:
+		subject, flags := "this model", "--model"
+		if p.Rewrites > 0 {
+			subject, flags = "this model with these rewrites ("+setting+")", "--model and --rewriter flags"
+		}
+		uncertain(detectorv1.UncertainReason_UNCERTAIN_REASON_NOT_CALIBRATED,
+			"There is no calibration for %s. Run `inktrace calibrate HUMAN-TEXTS --method %s` with the same %s, and pass the result as --weights.", subject, p.Name, flags)
 		return
 	case len(bands) == 0:
 		uncertain(detectorv1.UncertainReason_UNCERTAIN_REASON_UNSUPPORTED_LANGUAGE,
@@ -112,15 +148,5 @@ func tampering(t normalize.Tampering) *detectorv1.Tampering {
 	}
 	return &detectorv1.Tampering{
 		LookalikeLetters: uint32(t.Lookalikes), InvisibleCharacters: uint32(t.Invisible), OddSpaces: uint32(t.OddSpaces),
-	}
-}
-
-func dkFeatures(f *method.DkFeatures) *detectorv1.DkFeatures {
-	if f == nil {
-		return nil
-	}
-	return &detectorv1.DkFeatures{
-		TextLogScore: f.TextLogScore, SeqProbScore: f.SeqProbScore,
-		RankP25: f.P25, RankP50: f.P50, RankP75: f.P75, RankSkewness: f.Skewness, RankVolatility: f.Volatility,
 	}
 }

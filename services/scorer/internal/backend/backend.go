@@ -1,6 +1,11 @@
 // Package backend is the boundary between the scorer and the engines that run models.
 package backend
 
+import "github.com/inktrace/inktrace/internal/kernel"
+
+// Window is the most tokens that a sequence has.
+const Window = 2048
+
 // Backend runs one model.
 type Backend interface {
 	Info() Info
@@ -21,8 +26,15 @@ type Info struct {
 // Batch is the work of one pass.
 type Batch struct {
 	Sequences []Sequence
+	Depth
+}
+
+// Depth is how much a pass computes. Sequences can share a pass if theirs are equal.
+type Depth struct {
 	// StopLayer ends the pass after that layer, with no statistics. 0 runs the whole model.
 	StopLayer int
+	// Sibling runs the backend's sibling model too, for cross-entropies.
+	Sibling bool
 }
 
 // Sequence is one window of a text.
@@ -38,13 +50,39 @@ type Sequence struct {
 type Result struct {
 	Logprobs, Entropies, Variances []float32
 	Ranks                          []uint32
+	// CrossEntropies are from the sibling's distributions to the model's.
+	CrossEntropies []float32
 	// States holds Hidden values for each token, for each of Layers.
 	States map[int][]float32
 }
 
+// NewResult makes room for what a pass gives for a sequence.
+func NewResult(sequence Sequence, depth Depth, hidden int) Result {
+	n := len(sequence.Tokens) - sequence.From
+	result := Result{States: map[int][]float32{}}
+	for _, layer := range sequence.Layers {
+		result.States[layer] = make([]float32, n*hidden)
+	}
+	if depth.StopLayer == 0 {
+		result.Logprobs, result.Entropies, result.Variances = make([]float32, n), make([]float32, n), make([]float32, n)
+		result.Ranks = make([]uint32, n)
+	}
+	if depth.Sibling {
+		result.CrossEntropies = make([]float32, n)
+	}
+	return result
+}
+
+// Set records the statistics of one token.
+func (r Result) Set(index int, logits *kernel.Logits) {
+	var rank int32
+	r.Logprobs[index], rank, r.Entropies[index], r.Variances[index] = logits.Statistics()
+	r.Ranks[index] = uint32(rank)
+}
+
 // Finite reports whether r is free of NaN and infinities.
 func (r Result) Finite() bool {
-	all := [][]float32{r.Logprobs, r.Entropies, r.Variances}
+	all := [][]float32{r.Logprobs, r.Entropies, r.Variances, r.CrossEntropies}
 	for _, states := range r.States {
 		all = append(all, states)
 	}

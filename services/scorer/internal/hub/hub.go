@@ -19,6 +19,7 @@ import (
 
 // pinned holds the revisions that the shipped weights were trained with.
 var pinned = map[string]string{
+	"HuggingFaceTB/SmolLM2-135M":          "93efa2f097d58c2a74874c7e644dbc9b0cee75a2",
 	"HuggingFaceTB/SmolLM2-135M-Instruct": "12fd25f77366fa6b3b4b768ec3050bf629380bac",
 	"HuggingFaceTB/SmolLM2-360M-Instruct": "a10cc1512eabd3dde888204e902eca88bddb4951",
 }

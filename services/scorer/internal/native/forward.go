@@ -8,9 +8,13 @@ import (
 
 // worker runs blocks of a pass, and owns the memory that it needs for one.
 type worker struct {
+	*Model
 	*pass
 	// observe sees each linear's input before it is used. Only packing sets it.
 	observe func(*linear, kernel.Matrix)
+
+	// twin is the sibling model's worker on the same thread.
+	twin *worker
 
 	input                  kernel.Quantized
 	attended, wide         kernel.Matrix

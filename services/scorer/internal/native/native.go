@@ -41,6 +41,7 @@ type Model struct {
 	threads int
 	file    *os.File
 	packed  mmap.MMap
+	sibling *Model
 
 	// Memory that is kept from one pass to the next.
 	activations activations
@@ -71,7 +72,9 @@ func Open(folder hub.Folder, options Options) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{config: c, threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0))}
-	m.workers = make([]worker, m.threads)
+	for range m.threads {
+		m.workers = append(m.workers, worker{Model: m})
+	}
 	if m.file, err = os.Open(folder.Path(WeightsFile)); err != nil {
 		return nil, folder.Blame(WeightsFile, err)
 	}
@@ -131,10 +134,27 @@ func (m *Model) Info() backend.Info {
 	}
 }
 
+// Adopt makes sibling, which has as many threads, the model that cross-entropies come from.
+// It is closed with m, even if it is refused.
+func (m *Model) Adopt(sibling *Model) error {
+	m.sibling = sibling
+	for i := range m.workers {
+		m.workers[i].twin = &sibling.workers[i]
+	}
+	if sibling.config.Vocabulary != m.config.Vocabulary || sibling.config.Context < min(m.config.Context, backend.Window) {
+		return errors.New("it has another vocabulary or a shorter context")
+	}
+	return nil
+}
+
 // Close frees the model.
 func (m *Model) Close() error {
-	if m.packed == nil {
-		return m.file.Close()
+	errs := []error{m.file.Close()}
+	if m.packed != nil {
+		errs = append(errs, m.packed.Unmap())
 	}
-	return errors.Join(m.packed.Unmap(), m.file.Close())
+	if m.sibling != nil {
+		errs = append(errs, m.sibling.Close())
+	}
+	return errors.Join(errs...)
 }

@@ -28,7 +28,7 @@ func (m *Model) pack() error {
 
 	var failure error
 	p := m.newPass(backend.Batch{Sequences: []backend.Sequence{{Tokens: tokens, From: 1}}}, 1)
-	w := &worker{pass: p, observe: func(l *linear, x kernel.Matrix) {
+	w := &worker{Model: m, pass: p, observe: func(l *linear, x kernel.Matrix) {
 		if failure == nil {
 			failure = m.packLinear(l, x)
 		}

@@ -16,7 +16,6 @@ const blockRows = 16 * kernel.TileRows
 // pass is one run of the model over a batch. The sequences lie end to end, a
 // row for each token, and the rows are cut into blocks for the workers.
 type pass struct {
-	*Model
 	batch   backend.Batch
 	results []backend.Result
 	depth   int // the number of layers to run
@@ -47,6 +46,16 @@ type segment struct {
 
 // Run implements backend.Backend.
 func (m *Model) Run(batch backend.Batch) ([]backend.Result, error) {
+	if batch.Sibling {
+		// It leaves its last states in its activations, where the output layer finds them.
+		body := backend.Batch{Depth: backend.Depth{StopLayer: m.sibling.config.Layers}}
+		for _, sequence := range batch.Sequences {
+			body.Sequences = append(body.Sequences, backend.Sequence{Tokens: sequence.Tokens, From: sequence.From})
+		}
+		if _, err := m.sibling.Run(body); err != nil {
+			return nil, err
+		}
+	}
 	rows := countRows(batch)
 	// Every thread gets as many blocks as the others.
 	p := m.newPass(batch, kernel.RoundUp((rows+blockRows-1)/blockRows, m.threads))
@@ -77,7 +86,7 @@ func countRows(batch backend.Batch) (rows int) {
 
 // newPass cuts batch into at most the given number of blocks, of whole tiles.
 func (m *Model) newPass(batch backend.Batch, blocks int) *pass {
-	p := &pass{Model: m, batch: batch, depth: cmp.Or(batch.StopLayer, m.config.Layers)}
+	p := &pass{batch: batch, depth: cmp.Or(batch.StopLayer, m.config.Layers)}
 	rows := countRows(batch)
 	tiles := (rows + kernel.TileRows - 1) / kernel.TileRows
 	blocks = min(blocks, tiles)
@@ -99,22 +108,9 @@ func (m *Model) newPass(batch backend.Batch, blocks int) *pass {
 	}
 	for _, sequence := range batch.Sequences {
 		m.extendAngles(len(sequence.Tokens))
-		p.results = append(p.results, p.newResult(sequence))
+		p.results = append(p.results, backend.NewResult(sequence, batch.Depth, m.config.Hidden))
 	}
 	return p
-}
-
-func (p *pass) newResult(sequence backend.Sequence) backend.Result {
-	n := len(sequence.Tokens) - sequence.From
-	result := backend.Result{States: map[int][]float32{}}
-	for _, layer := range sequence.Layers {
-		result.States[layer] = make([]float32, n*p.config.Hidden)
-	}
-	if p.batch.StopLayer == 0 {
-		result.Logprobs, result.Entropies, result.Variances = make([]float32, n), make([]float32, n), make([]float32, n)
-		result.Ranks = make([]uint32, n)
-	}
-	return result
 }
 
 // extendAngles makes the rotary embedding's tables reach the given length.

@@ -5,44 +5,74 @@ import "github.com/inktrace/inktrace/internal/kernel"
 // logitChunk is how many logits of a row exist at a time.
 const logitChunk = 8 * kernel.Panel
 
+// target is a reported token, and the row of the pass that predicts it.
+type target struct {
+	row, sequence, index int
+	token                uint32
+}
+
 // predict runs the output layer on those rows of a block that precede a
 // reported token, and reduces their logits to that token's statistics.
 func (w *worker) predict(b block) {
-	type target struct {
-		sequence, index int
-		token           uint32
-	}
-	var targets []target
-	w.selected.Reshape(b.to-b.from, w.activations.residual.Cols)
-	for _, s := range b.segments {
-		sequence := w.batch.Sequences[s.sequence]
-		for next := max(s.from+1, sequence.From); next <= s.to && next < len(sequence.Tokens); next++ {
-			copy(w.selected.Row(len(targets)), w.activations.residual.Row(s.start+next-1))
-			targets = append(targets, target{s.sequence, next - sequence.From, sequence.Tokens[next]})
-		}
-	}
+	targets := w.targets(b)
 	if len(targets) == 0 {
 		return
 	}
-
-	head := w.weights.head
-	x := w.quantize(head, w.selected.RowRange(0, len(targets)))
+	w.selectRows(targets)
 	logits := make([]kernel.Logits, len(targets))
 	for r, t := range targets {
-		logits[r] = kernel.NewLogits(head.At(x, r, int(t.token)))
+		logits[r] = kernel.NewLogits(w.weights.head.At(&w.input, r, int(t.token)))
 	}
-	for from := 0; from < head.Out; from += logitChunk {
-		chunk := head.Outputs(from, min(from+logitChunk, head.Out))
-		w.wide.Reshape(len(targets), chunk.Out)
-		chunk.Mul(w.wide, x)
+	var expected []kernel.Expectation // of this model's logits, under the sibling's distribution
+	if w.batch.Sibling {
+		w.twin.selectRows(targets)
+		expected = make([]kernel.Expectation, len(targets))
+	}
+
+	for from := 0; from < w.config.Vocabulary; from += logitChunk {
+		chunk, n := w.logits(from), min(logitChunk, w.config.Vocabulary-from)
+		if w.batch.Sibling {
+			siblings := w.twin.logits(from)
+			for r := range expected {
+				expected[r].Add(siblings.Row(r), chunk.Row(r), n)
+			}
+		}
 		for r := range logits {
-			logits[r].Add(w.wide.Row(r), min(chunk.Out, w.config.Vocabulary-from))
+			logits[r].Add(chunk.Row(r), n)
 		}
 	}
 	for r, t := range targets {
 		result := w.results[t.sequence]
-		var rank int32
-		result.Logprobs[t.index], rank, result.Entropies[t.index], result.Variances[t.index] = logits[r].Statistics()
-		result.Ranks[t.index] = uint32(rank)
+		result.Set(t.index, &logits[r])
+		if w.batch.Sibling {
+			result.CrossEntropies[t.index] = float32(logits[r].LogSum() - expected[r].Mean())
+		}
 	}
+}
+
+func (w *worker) targets(b block) (targets []target) {
+	for _, s := range b.segments {
+		sequence := w.batch.Sequences[s.sequence]
+		for next := max(s.from+1, sequence.From); next <= s.to && next < len(sequence.Tokens); next++ {
+			targets = append(targets, target{s.start + next - 1, s.sequence, next - sequence.From, sequence.Tokens[next]})
+		}
+	}
+	return targets
+}
+
+// selectRows makes the targets' rows the input of the output layer.
+func (w *worker) selectRows(targets []target) {
+	w.selected.Reshape(len(targets), w.activations.residual.Cols)
+	for r, t := range targets {
+		copy(w.selected.Row(r), w.activations.residual.Row(t.row))
+	}
+	w.quantize(w.weights.head, w.selected)
+}
+
+// logits returns a chunk of the selected rows' logits.
+func (w *worker) logits(from int) kernel.Matrix {
+	chunk := w.weights.head.Outputs(from, min(from+logitChunk, w.weights.head.Out))
+	w.wide.Reshape(w.selected.Rows, chunk.Out)
+	chunk.Mul(w.wide, &w.input)
+	return w.wide
 }

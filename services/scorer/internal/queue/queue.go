@@ -20,8 +20,8 @@ type Queue struct {
 }
 
 type job struct {
-	sequence  backend.Sequence
-	stopLayer int
+	sequence backend.Sequence
+	depth    backend.Depth
 
 	done   chan struct{} // closed once result and err are set
 	result backend.Result
@@ -36,11 +36,11 @@ func New(b backend.Backend) *Queue {
 }
 
 // Run waits for sequence to be run.
-func (q *Queue) Run(ctx context.Context, sequence backend.Sequence, stopLayer int) (backend.Result, error) {
+func (q *Queue) Run(ctx context.Context, sequence backend.Sequence, depth backend.Depth) (backend.Result, error) {
 	if err := ctx.Err(); err != nil {
 		return backend.Result{}, err
 	}
-	j := &job{sequence: sequence, stopLayer: stopLayer, done: make(chan struct{})}
+	j := &job{sequence: sequence, depth: depth, done: make(chan struct{})}
 	select {
 	case q.jobs <- j:
 	case <-q.closing:
@@ -90,7 +90,7 @@ func (q *Queue) fill(first *job) (jobs []*job, next *job) {
 		default:
 			return jobs, nil
 		}
-		if room -= len(next.sequence.Tokens); room < 0 || next.stopLayer != first.stopLayer {
+		if room -= len(next.sequence.Tokens); room < 0 || next.depth != first.depth {
 			return jobs, next
 		}
 		jobs = append(jobs, next)
@@ -98,7 +98,7 @@ func (q *Queue) fill(first *job) (jobs []*job, next *job) {
 }
 
 func (q *Queue) run(jobs []*job) {
-	batch := backend.Batch{StopLayer: jobs[0].stopLayer}
+	batch := backend.Batch{Depth: jobs[0].depth}
 	for _, j := range jobs {
 		batch.Sequences = append(batch.Sequences, j.sequence)
 	}

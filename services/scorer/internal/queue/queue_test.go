@@ -35,7 +35,7 @@ func TestWaitingCallersSharePassesUpToTheBudget(t *testing.T) {
 		q := New(g)
 		submit := func(ctx context.Context, tokens, stopLayer int, want error) {
 			go func() {
-				result, err := q.Run(ctx, backend.Sequence{Tokens: make([]uint32, tokens)}, stopLayer)
+				result, err := q.Run(ctx, backend.Sequence{Tokens: make([]uint32, tokens)}, backend.Depth{StopLayer: stopLayer})
 				if !errors.Is(err, want) || err == nil && len(result.Ranks) != tokens {
 					t.Errorf("the caller with %d tokens got %d and %v", tokens, len(result.Ranks), err)
 				}

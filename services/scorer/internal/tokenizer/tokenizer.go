@@ -3,6 +3,8 @@
 package tokenizer
 
 import (
+	"maps"
+
 	"github.com/dlclark/regexp2/v2"
 )
 
@@ -31,6 +33,11 @@ func (t *Tokenizer) Encode(text string) (Tokens, error) {
 	e := encoder{Tokenizer: t}
 	err := e.split(text, 0, t.splitters)
 	return e.tokens, err
+}
+
+// Equal reports whether both tokenizers have the same tokens and merges.
+func (t *Tokenizer) Equal(other *Tokenizer) bool {
+	return t.bytes == other.bytes && maps.Equal(t.merges, other.merges)
 }
 
 type encoder struct {

@@ -7,6 +7,7 @@
 package detectorv1
 
 import (
+	v1 "github.com/inktrace/inktrace/gen/go/inktrace/rewriter/v1"
 	_ "google.golang.org/genproto/googleapis/api/annotations"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
@@ -99,6 +100,10 @@ const (
 	UncertainReason_UNCERTAIN_REASON_UNSUPPORTED_FPR UncertainReason = 4
 	// The score is too low to flag the text, and too high to call it human.
 	UncertainReason_UNCERTAIN_REASON_INCONCLUSIVE UncertainReason = 5
+	// The method has no calibration for this model, or for this rewriter and number of rewrites.
+	UncertainReason_UNCERTAIN_REASON_NOT_CALIBRATED UncertainReason = 6
+	// Fewer rewrites were usable than were wanted.
+	UncertainReason_UNCERTAIN_REASON_TOO_FEW_REWRITES UncertainReason = 7
 )
 
 // Enum value maps for UncertainReason.
@@ -110,6 +115,8 @@ var (
 		3: "UNCERTAIN_REASON_UNSUPPORTED_LANGUAGE",
 		4: "UNCERTAIN_REASON_UNSUPPORTED_FPR",
 		5: "UNCERTAIN_REASON_INCONCLUSIVE",
+		6: "UNCERTAIN_REASON_NOT_CALIBRATED",
+		7: "UNCERTAIN_REASON_TOO_FEW_REWRITES",
 	}
 	UncertainReason_value = map[string]int32{
 		"UNCERTAIN_REASON_UNSPECIFIED":          0,
@@ -118,6 +125,8 @@ var (
 		"UNCERTAIN_REASON_UNSUPPORTED_LANGUAGE": 3,
 		"UNCERTAIN_REASON_UNSUPPORTED_FPR":      4,
 		"UNCERTAIN_REASON_INCONCLUSIVE":         5,
+		"UNCERTAIN_REASON_NOT_CALIBRATED":       6,
+		"UNCERTAIN_REASON_TOO_FEW_REWRITES":     7,
 	}
 )
 
@@ -155,12 +164,20 @@ type DetectRequest struct {
 	Text string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
 	// Any label of the caller's. It comes back in the response.
 	Id string `protobuf:"bytes,2,opt,name=id,proto3" json:"id,omitempty"`
-	// "fusion", "fast" or "dk". Empty means "fusion", or the best of
-	// the methods that the server has weights for.
+	// "fusion", "fast", "dk", "varybalance", "varybalance-expanded" or a baseline.
+	// Empty means "fusion", or the best of the methods that the server has weights for.
 	Method string `protobuf:"bytes,3,opt,name=method,proto3" json:"method,omitempty"`
 	// The share of human texts that may be flagged, as LLM or as mixed: above 0
 	// and below 1. Absent means 0.01.
-	Fpr           *float64 `protobuf:"fixed64,4,opt,name=fpr,proto3,oneof" json:"fpr,omitempty"`
+	Fpr *float64 `protobuf:"fixed64,4,opt,name=fpr,proto3,oneof" json:"fpr,omitempty"`
+	// Further methods, which share one pass over the text and one set of
+	// rewrites. Their answers come in `extra_results`.
+	ExtraMethods []string `protobuf:"bytes,5,rep,name=extra_methods,json=extraMethods,proto3" json:"extra_methods,omitempty"`
+	// At most 16 rewrites of the whole text by a chat model, as it gave them. With
+	// these the server's rewriter is not asked.
+	Rewrites []*Rewrite `protobuf:"bytes,6,rep,name=rewrites,proto3" json:"rewrites,omitempty"`
+	// How many rewrites to use, at most 16. 0 means 3, or all of `rewrites` if there are any.
+	RewriteCount  uint32 `protobuf:"varint,7,opt,name=rewrite_count,json=rewriteCount,proto3" json:"rewrite_count,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -223,6 +240,82 @@ func (x *DetectRequest) GetFpr() float64 {
 	return 0
 }
 
+func (x *DetectRequest) GetExtraMethods() []string {
+	if x != nil {
+		return x.ExtraMethods
+	}
+	return nil
+}
+
+func (x *DetectRequest) GetRewrites() []*Rewrite {
+	if x != nil {
+		return x.Rewrites
+	}
+	return nil
+}
+
+func (x *DetectRequest) GetRewriteCount() uint32 {
+	if x != nil {
+		return x.RewriteCount
+	}
+	return 0
+}
+
+// A rewrite that the caller has made.
+type Rewrite struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The chat model's reply.
+	Text string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	// The chat model's name, which selects the calibration.
+	Model         string `protobuf:"bytes,2,opt,name=model,proto3" json:"model,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Rewrite) Reset() {
+	*x = Rewrite{}
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Rewrite) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Rewrite) ProtoMessage() {}
+
+func (x *Rewrite) ProtoReflect() protoreflect.Message {
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Rewrite.ProtoReflect.Descriptor instead.
+func (*Rewrite) Descriptor() ([]byte, []int) {
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Rewrite) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *Rewrite) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
 // The verdict on a text, and its grounds.
 type DetectResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -244,11 +337,11 @@ type DetectResponse struct {
 	LlmShare float64 `protobuf:"fixed64,7,opt,name=llm_share,json=llmShare,proto3" json:"llm_share,omitempty"`
 	// The number of tokens in the normalised text.
 	Tokens uint32 `protobuf:"varint,8,opt,name=tokens,proto3" json:"tokens,omitempty"`
-	// How many of those tokens the method read. Dk reads at most 512.
+	// How many of those tokens the method read. Dk and most baselines read at most 512.
 	TokensRead uint32 `protobuf:"varint,9,opt,name=tokens_read,json=tokensRead,proto3" json:"tokens_read,omitempty"`
 	// The text's language as an ISO 639-1 code, or "und" if it was not recognised.
 	Language string `protobuf:"bytes,10,opt,name=language,proto3" json:"language,omitempty"`
-	// The whole text, divided at sentence boundaries into runs by one author. Dk gives none.
+	// The whole text, divided at sentence boundaries into runs by one author. Only fusion and fast give any.
 	Spans []*Span `protobuf:"bytes,11,rep,name=spans,proto3" json:"spans,omitempty"`
 	// What was undone before scoring. Absent if nothing was.
 	Tampering *Tampering `protobuf:"bytes,12,opt,name=tampering,proto3" json:"tampering,omitempty"`
@@ -263,17 +356,25 @@ type DetectResponse struct {
 	Model string `protobuf:"bytes,16,opt,name=model,proto3" json:"model,omitempty"`
 	// The scorer's backend.
 	Backend string `protobuf:"bytes,17,opt,name=backend,proto3" json:"backend,omitempty"`
-	// Identifies the weights and the calibration, by a hash of both.
+	// Identifies the weights and the calibration, by a hash of both. Empty if there are neither.
 	Calibration string `protobuf:"bytes,18,opt,name=calibration,proto3" json:"calibration,omitempty"`
 	// Dk's features. Only from that method.
-	Dk            *DkFeatures `protobuf:"bytes,19,opt,name=dk,proto3" json:"dk,omitempty"`
+	Dk *DkFeatures `protobuf:"bytes,19,opt,name=dk,proto3" json:"dk,omitempty"`
+	// VaryBalance's quantities. Only from its two methods.
+	Varybalance *VaryBalance `protobuf:"bytes,20,opt,name=varybalance,proto3" json:"varybalance,omitempty"`
+	// A baseline's own quantities, by name, with their published signs.
+	Statistics map[string]float64 `protobuf:"bytes,21,rep,name=statistics,proto3" json:"statistics,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	// The rewrites that were used. Only from a method that needs them.
+	Rewriting *Rewriting `protobuf:"bytes,22,opt,name=rewriting,proto3" json:"rewriting,omitempty"`
+	// An answer for each of `extra_methods`, in order.
+	ExtraResults  []*DetectResponse `protobuf:"bytes,23,rep,name=extra_results,json=extraResults,proto3" json:"extra_results,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *DetectResponse) Reset() {
 	*x = DetectResponse{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[1]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -285,7 +386,7 @@ func (x *DetectResponse) String() string {
 func (*DetectResponse) ProtoMessage() {}
 
 func (x *DetectResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[1]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -298,7 +399,7 @@ func (x *DetectResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DetectResponse.ProtoReflect.Descriptor instead.
 func (*DetectResponse) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{1}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *DetectResponse) GetId() string {
@@ -434,6 +535,34 @@ func (x *DetectResponse) GetDk() *DkFeatures {
 	return nil
 }
 
+func (x *DetectResponse) GetVarybalance() *VaryBalance {
+	if x != nil {
+		return x.Varybalance
+	}
+	return nil
+}
+
+func (x *DetectResponse) GetStatistics() map[string]float64 {
+	if x != nil {
+		return x.Statistics
+	}
+	return nil
+}
+
+func (x *DetectResponse) GetRewriting() *Rewriting {
+	if x != nil {
+		return x.Rewriting
+	}
+	return nil
+}
+
+func (x *DetectResponse) GetExtraResults() []*DetectResponse {
+	if x != nil {
+		return x.ExtraResults
+	}
+	return nil
+}
+
 // A run of sentences by one author.
 type Span struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -453,7 +582,7 @@ type Span struct {
 
 func (x *Span) Reset() {
 	*x = Span{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[2]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -465,7 +594,7 @@ func (x *Span) String() string {
 func (*Span) ProtoMessage() {}
 
 func (x *Span) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[2]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -478,7 +607,7 @@ func (x *Span) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Span.ProtoReflect.Descriptor instead.
 func (*Span) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{2}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Span) GetStart() uint32 {
@@ -532,7 +661,7 @@ type Tampering struct {
 
 func (x *Tampering) Reset() {
 	*x = Tampering{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[3]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -544,7 +673,7 @@ func (x *Tampering) String() string {
 func (*Tampering) ProtoMessage() {}
 
 func (x *Tampering) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[3]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -557,7 +686,7 @@ func (x *Tampering) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Tampering.ProtoReflect.Descriptor instead.
 func (*Tampering) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{3}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Tampering) GetLookalikeLetters() uint32 {
@@ -604,7 +733,7 @@ type DkFeatures struct {
 
 func (x *DkFeatures) Reset() {
 	*x = DkFeatures{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[4]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -616,7 +745,7 @@ func (x *DkFeatures) String() string {
 func (*DkFeatures) ProtoMessage() {}
 
 func (x *DkFeatures) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[4]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -629,7 +758,7 @@ func (x *DkFeatures) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DkFeatures.ProtoReflect.Descriptor instead.
 func (*DkFeatures) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{4}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *DkFeatures) GetTextLogScore() float64 {
@@ -681,17 +810,197 @@ func (x *DkFeatures) GetRankVolatility() float64 {
 	return 0
 }
 
+// The quantities of VaryBalance. Its two scores are higher for human text, and
+// come as logarithms because they can overflow.
+type VaryBalance struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// L0: the mean negative logprob of the text.
+	LogPerplexity float64 `protobuf:"fixed64,1,opt,name=log_perplexity,json=logPerplexity,proto3" json:"log_perplexity,omitempty"`
+	// L1..Lk: those of its rewrites.
+	RewriteLogPerplexities []float64 `protobuf:"fixed64,2,rep,packed,name=rewrite_log_perplexities,json=rewriteLogPerplexities,proto3" json:"rewrite_log_perplexities,omitempty"`
+	// The mean of (Li - L0)^2.
+	Msd float64 `protobuf:"fixed64,3,opt,name=msd,proto3" json:"msd,omitempty"`
+	// MSD over the population variance of L1..Lk, which is at least 1e-6. Absent with one rewrite.
+	Rho *float64 `protobuf:"fixed64,4,opt,name=rho,proto3,oneof" json:"rho,omitempty"`
+	// ln of exp(s * MSD) * L0, where s is the sign of L0 - mean Li.
+	LogBaseScore float64 `protobuf:"fixed64,5,opt,name=log_base_score,json=logBaseScore,proto3" json:"log_base_score,omitempty"`
+	// ln of exp(s * rho * MSD) * L0. Absent with one rewrite.
+	LogExpandedScore *float64 `protobuf:"fixed64,6,opt,name=log_expanded_score,json=logExpandedScore,proto3,oneof" json:"log_expanded_score,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
+}
+
+func (x *VaryBalance) Reset() {
+	*x = VaryBalance{}
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *VaryBalance) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*VaryBalance) ProtoMessage() {}
+
+func (x *VaryBalance) ProtoReflect() protoreflect.Message {
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use VaryBalance.ProtoReflect.Descriptor instead.
+func (*VaryBalance) Descriptor() ([]byte, []int) {
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *VaryBalance) GetLogPerplexity() float64 {
+	if x != nil {
+		return x.LogPerplexity
+	}
+	return 0
+}
+
+func (x *VaryBalance) GetRewriteLogPerplexities() []float64 {
+	if x != nil {
+		return x.RewriteLogPerplexities
+	}
+	return nil
+}
+
+func (x *VaryBalance) GetMsd() float64 {
+	if x != nil {
+		return x.Msd
+	}
+	return 0
+}
+
+func (x *VaryBalance) GetRho() float64 {
+	if x != nil && x.Rho != nil {
+		return *x.Rho
+	}
+	return 0
+}
+
+func (x *VaryBalance) GetLogBaseScore() float64 {
+	if x != nil {
+		return x.LogBaseScore
+	}
+	return 0
+}
+
+func (x *VaryBalance) GetLogExpandedScore() float64 {
+	if x != nil && x.LogExpandedScore != nil {
+		return *x.LogExpandedScore
+	}
+	return 0
+}
+
+// An account of the rewrites behind a score.
+type Rewriting struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The chat model that made them.
+	Model string `protobuf:"bytes,1,opt,name=model,proto3" json:"model,omitempty"`
+	// How many were wanted.
+	Wanted uint32 `protobuf:"varint,2,opt,name=wanted,proto3" json:"wanted,omitempty"`
+	// How many were scored.
+	Used uint32 `protobuf:"varint,3,opt,name=used,proto3" json:"used,omitempty"`
+	// The attempts, or the caller's rewrites, that were of no use.
+	Failures []*v1.Failure `protobuf:"bytes,4,rep,name=failures,proto3" json:"failures,omitempty"`
+	// What the whole request spent. Absent for the caller's own rewrites.
+	Usage         *v1.Usage `protobuf:"bytes,5,opt,name=usage,proto3" json:"usage,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Rewriting) Reset() {
+	*x = Rewriting{}
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Rewriting) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Rewriting) ProtoMessage() {}
+
+func (x *Rewriting) ProtoReflect() protoreflect.Message {
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Rewriting.ProtoReflect.Descriptor instead.
+func (*Rewriting) Descriptor() ([]byte, []int) {
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Rewriting) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
+func (x *Rewriting) GetWanted() uint32 {
+	if x != nil {
+		return x.Wanted
+	}
+	return 0
+}
+
+func (x *Rewriting) GetUsed() uint32 {
+	if x != nil {
+		return x.Used
+	}
+	return 0
+}
+
+func (x *Rewriting) GetFailures() []*v1.Failure {
+	if x != nil {
+		return x.Failures
+	}
+	return nil
+}
+
+func (x *Rewriting) GetUsage() *v1.Usage {
+	if x != nil {
+		return x.Usage
+	}
+	return nil
+}
+
 var File_inktrace_detector_v1_detector_proto protoreflect.FileDescriptor
 
 const file_inktrace_detector_v1_detector_proto_rawDesc = "" +
 	"\n" +
-	"#inktrace/detector/v1/detector.proto\x12\x14inktrace.detector.v1\x1a\x1cgoogle/api/annotations.proto\"j\n" +
+	"#inktrace/detector/v1/detector.proto\x12\x14inktrace.detector.v1\x1a\x1cgoogle/api/annotations.proto\x1a#inktrace/rewriter/v1/rewriter.proto\"\xef\x01\n" +
 	"\rDetectRequest\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x0e\n" +
 	"\x02id\x18\x02 \x01(\tR\x02id\x12\x16\n" +
 	"\x06method\x18\x03 \x01(\tR\x06method\x12\x15\n" +
-	"\x03fpr\x18\x04 \x01(\x01H\x00R\x03fpr\x88\x01\x01B\x06\n" +
-	"\x04_fpr\"\xbe\x05\n" +
+	"\x03fpr\x18\x04 \x01(\x01H\x00R\x03fpr\x88\x01\x01\x12#\n" +
+	"\rextra_methods\x18\x05 \x03(\tR\fextraMethods\x129\n" +
+	"\brewrites\x18\x06 \x03(\v2\x1d.inktrace.detector.v1.RewriteR\brewrites\x12#\n" +
+	"\rrewrite_count\x18\a \x01(\rR\frewriteCountB\x06\n" +
+	"\x04_fpr\"3\n" +
+	"\aRewrite\x12\x12\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\x12\x14\n" +
+	"\x05model\x18\x02 \x01(\tR\x05model\"\xa2\b\n" +
 	"\x0eDetectResponse\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x127\n" +
 	"\averdict\x18\x02 \x01(\x0e2\x1d.inktrace.detector.v1.VerdictR\averdict\x12=\n" +
@@ -714,7 +1023,16 @@ const file_inktrace_detector_v1_detector_proto_rawDesc = "" +
 	"\x05model\x18\x10 \x01(\tR\x05model\x12\x18\n" +
 	"\abackend\x18\x11 \x01(\tR\abackend\x12 \n" +
 	"\vcalibration\x18\x12 \x01(\tR\vcalibration\x120\n" +
-	"\x02dk\x18\x13 \x01(\v2 .inktrace.detector.v1.DkFeaturesR\x02dkB\n" +
+	"\x02dk\x18\x13 \x01(\v2 .inktrace.detector.v1.DkFeaturesR\x02dk\x12C\n" +
+	"\vvarybalance\x18\x14 \x01(\v2!.inktrace.detector.v1.VaryBalanceR\vvarybalance\x12T\n" +
+	"\n" +
+	"statistics\x18\x15 \x03(\v24.inktrace.detector.v1.DetectResponse.StatisticsEntryR\n" +
+	"statistics\x12=\n" +
+	"\trewriting\x18\x16 \x01(\v2\x1f.inktrace.detector.v1.RewritingR\trewriting\x12I\n" +
+	"\rextra_results\x18\x17 \x03(\v2$.inktrace.detector.v1.DetectResponseR\fextraResults\x1a=\n" +
+	"\x0fStatisticsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01B\n" +
 	"\n" +
 	"\b_p_valueB\r\n" +
 	"\v_lowest_fpr\"\x91\x01\n" +
@@ -737,20 +1055,37 @@ const file_inktrace_detector_v1_detector_proto_rawDesc = "" +
 	"\brank_p50\x18\x04 \x01(\x01R\arankP50\x12\x19\n" +
 	"\brank_p75\x18\x05 \x01(\x01R\arankP75\x12#\n" +
 	"\rrank_skewness\x18\x06 \x01(\x01R\frankSkewness\x12'\n" +
-	"\x0frank_volatility\x18\a \x01(\x01R\x0erankVolatility*p\n" +
+	"\x0frank_volatility\x18\a \x01(\x01R\x0erankVolatility\"\x8f\x02\n" +
+	"\vVaryBalance\x12%\n" +
+	"\x0elog_perplexity\x18\x01 \x01(\x01R\rlogPerplexity\x128\n" +
+	"\x18rewrite_log_perplexities\x18\x02 \x03(\x01R\x16rewriteLogPerplexities\x12\x10\n" +
+	"\x03msd\x18\x03 \x01(\x01R\x03msd\x12\x15\n" +
+	"\x03rho\x18\x04 \x01(\x01H\x00R\x03rho\x88\x01\x01\x12$\n" +
+	"\x0elog_base_score\x18\x05 \x01(\x01R\flogBaseScore\x121\n" +
+	"\x12log_expanded_score\x18\x06 \x01(\x01H\x01R\x10logExpandedScore\x88\x01\x01B\x06\n" +
+	"\x04_rhoB\x15\n" +
+	"\x13_log_expanded_score\"\xbb\x01\n" +
+	"\tRewriting\x12\x14\n" +
+	"\x05model\x18\x01 \x01(\tR\x05model\x12\x16\n" +
+	"\x06wanted\x18\x02 \x01(\rR\x06wanted\x12\x12\n" +
+	"\x04used\x18\x03 \x01(\rR\x04used\x129\n" +
+	"\bfailures\x18\x04 \x03(\v2\x1d.inktrace.rewriter.v1.FailureR\bfailures\x121\n" +
+	"\x05usage\x18\x05 \x01(\v2\x1b.inktrace.rewriter.v1.UsageR\x05usage*p\n" +
 	"\aVerdict\x12\x17\n" +
 	"\x13VERDICT_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rVERDICT_HUMAN\x10\x01\x12\x0f\n" +
 	"\vVERDICT_LLM\x10\x02\x12\x11\n" +
 	"\rVERDICT_MIXED\x10\x03\x12\x15\n" +
-	"\x11VERDICT_UNCERTAIN\x10\x04*\xe7\x01\n" +
+	"\x11VERDICT_UNCERTAIN\x10\x04*\xb3\x02\n" +
 	"\x0fUncertainReason\x12 \n" +
 	"\x1cUNCERTAIN_REASON_UNSPECIFIED\x10\x00\x12\x1e\n" +
 	"\x1aUNCERTAIN_REASON_TOO_SHORT\x10\x01\x12\x1e\n" +
 	"\x1aUNCERTAIN_REASON_NOT_PROSE\x10\x02\x12)\n" +
 	"%UNCERTAIN_REASON_UNSUPPORTED_LANGUAGE\x10\x03\x12$\n" +
 	" UNCERTAIN_REASON_UNSUPPORTED_FPR\x10\x04\x12!\n" +
-	"\x1dUNCERTAIN_REASON_INCONCLUSIVE\x10\x052}\n" +
+	"\x1dUNCERTAIN_REASON_INCONCLUSIVE\x10\x05\x12#\n" +
+	"\x1fUNCERTAIN_REASON_NOT_CALIBRATED\x10\x06\x12%\n" +
+	"!UNCERTAIN_REASON_TOO_FEW_REWRITES\x10\a2}\n" +
 	"\x0fDetectorService\x12j\n" +
 	"\x06Detect\x12#.inktrace.detector.v1.DetectRequest\x1a$.inktrace.detector.v1.DetectResponse\"\x15\x82\xd3\xe4\x93\x02\x0f:\x01*\"\n" +
 	"/v1/detectBEZCgithub.com/inktrace/inktrace/gen/go/inktrace/detector/v1;detectorv1b\x06proto3"
@@ -768,30 +1103,43 @@ func file_inktrace_detector_v1_detector_proto_rawDescGZIP() []byte {
 }
 
 var file_inktrace_detector_v1_detector_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_inktrace_detector_v1_detector_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_inktrace_detector_v1_detector_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_inktrace_detector_v1_detector_proto_goTypes = []any{
 	(Verdict)(0),           // 0: inktrace.detector.v1.Verdict
 	(UncertainReason)(0),   // 1: inktrace.detector.v1.UncertainReason
 	(*DetectRequest)(nil),  // 2: inktrace.detector.v1.DetectRequest
-	(*DetectResponse)(nil), // 3: inktrace.detector.v1.DetectResponse
-	(*Span)(nil),           // 4: inktrace.detector.v1.Span
-	(*Tampering)(nil),      // 5: inktrace.detector.v1.Tampering
-	(*DkFeatures)(nil),     // 6: inktrace.detector.v1.DkFeatures
+	(*Rewrite)(nil),        // 3: inktrace.detector.v1.Rewrite
+	(*DetectResponse)(nil), // 4: inktrace.detector.v1.DetectResponse
+	(*Span)(nil),           // 5: inktrace.detector.v1.Span
+	(*Tampering)(nil),      // 6: inktrace.detector.v1.Tampering
+	(*DkFeatures)(nil),     // 7: inktrace.detector.v1.DkFeatures
+	(*VaryBalance)(nil),    // 8: inktrace.detector.v1.VaryBalance
+	(*Rewriting)(nil),      // 9: inktrace.detector.v1.Rewriting
+	nil,                    // 10: inktrace.detector.v1.DetectResponse.StatisticsEntry
+	(*v1.Failure)(nil),     // 11: inktrace.rewriter.v1.Failure
+	(*v1.Usage)(nil),       // 12: inktrace.rewriter.v1.Usage
 }
 var file_inktrace_detector_v1_detector_proto_depIdxs = []int32{
-	0, // 0: inktrace.detector.v1.DetectResponse.verdict:type_name -> inktrace.detector.v1.Verdict
-	1, // 1: inktrace.detector.v1.DetectResponse.reason:type_name -> inktrace.detector.v1.UncertainReason
-	4, // 2: inktrace.detector.v1.DetectResponse.spans:type_name -> inktrace.detector.v1.Span
-	5, // 3: inktrace.detector.v1.DetectResponse.tampering:type_name -> inktrace.detector.v1.Tampering
-	6, // 4: inktrace.detector.v1.DetectResponse.dk:type_name -> inktrace.detector.v1.DkFeatures
-	0, // 5: inktrace.detector.v1.Span.verdict:type_name -> inktrace.detector.v1.Verdict
-	2, // 6: inktrace.detector.v1.DetectorService.Detect:input_type -> inktrace.detector.v1.DetectRequest
-	3, // 7: inktrace.detector.v1.DetectorService.Detect:output_type -> inktrace.detector.v1.DetectResponse
-	7, // [7:8] is the sub-list for method output_type
-	6, // [6:7] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	3,  // 0: inktrace.detector.v1.DetectRequest.rewrites:type_name -> inktrace.detector.v1.Rewrite
+	0,  // 1: inktrace.detector.v1.DetectResponse.verdict:type_name -> inktrace.detector.v1.Verdict
+	1,  // 2: inktrace.detector.v1.DetectResponse.reason:type_name -> inktrace.detector.v1.UncertainReason
+	5,  // 3: inktrace.detector.v1.DetectResponse.spans:type_name -> inktrace.detector.v1.Span
+	6,  // 4: inktrace.detector.v1.DetectResponse.tampering:type_name -> inktrace.detector.v1.Tampering
+	7,  // 5: inktrace.detector.v1.DetectResponse.dk:type_name -> inktrace.detector.v1.DkFeatures
+	8,  // 6: inktrace.detector.v1.DetectResponse.varybalance:type_name -> inktrace.detector.v1.VaryBalance
+	10, // 7: inktrace.detector.v1.DetectResponse.statistics:type_name -> inktrace.detector.v1.DetectResponse.StatisticsEntry
+	9,  // 8: inktrace.detector.v1.DetectResponse.rewriting:type_name -> inktrace.detector.v1.Rewriting
+	4,  // 9: inktrace.detector.v1.DetectResponse.extra_results:type_name -> inktrace.detector.v1.DetectResponse
+	0,  // 10: inktrace.detector.v1.Span.verdict:type_name -> inktrace.detector.v1.Verdict
+	11, // 11: inktrace.detector.v1.Rewriting.failures:type_name -> inktrace.rewriter.v1.Failure
+	12, // 12: inktrace.detector.v1.Rewriting.usage:type_name -> inktrace.rewriter.v1.Usage
+	2,  // 13: inktrace.detector.v1.DetectorService.Detect:input_type -> inktrace.detector.v1.DetectRequest
+	4,  // 14: inktrace.detector.v1.DetectorService.Detect:output_type -> inktrace.detector.v1.DetectResponse
+	14, // [14:15] is the sub-list for method output_type
+	13, // [13:14] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_inktrace_detector_v1_detector_proto_init() }
@@ -800,14 +1148,15 @@ func file_inktrace_detector_v1_detector_proto_init() {
 		return
 	}
 	file_inktrace_detector_v1_detector_proto_msgTypes[0].OneofWrappers = []any{}
-	file_inktrace_detector_v1_detector_proto_msgTypes[1].OneofWrappers = []any{}
+	file_inktrace_detector_v1_detector_proto_msgTypes[2].OneofWrappers = []any{}
+	file_inktrace_detector_v1_detector_proto_msgTypes[6].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_inktrace_detector_v1_detector_proto_rawDesc), len(file_inktrace_detector_v1_detector_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   5,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -27,7 +27,7 @@ type TokenLogprobsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// At most 4 MiB. What looks like a special token is read as ordinary text.
 	Text string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
-	// Reads only this many tokens. 0 reads them all.
+	// Reads only this many tokens. With neither this nor `max_bytes`, all are read.
 	MaxTokens uint32 `protobuf:"varint,2,opt,name=max_tokens,json=maxTokens,proto3" json:"max_tokens,omitempty"`
 	// Stops after this layer and skips the output layer, so that the answer has
 	// states but no statistics. 0 runs the whole model.
@@ -41,8 +41,13 @@ type TokenLogprobsRequest struct {
 	PooledRanges []*Range `protobuf:"bytes,6,rep,name=pooled_ranges,json=pooledRanges,proto3" json:"pooled_ranges,omitempty"`
 	// Scales each token's state at each layer to a root mean square of 1, before any pooling.
 	NormalizeStates bool `protobuf:"varint,7,opt,name=normalize_states,json=normalizeStates,proto3" json:"normalize_states,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// Reads only the tokens that start before this offset. If `max_tokens` is set
+	// too, the limit that reaches further holds.
+	MaxBytes uint32 `protobuf:"varint,8,opt,name=max_bytes,json=maxBytes,proto3" json:"max_bytes,omitempty"`
+	// Runs the scorer's sibling model too, and gives `cross_entropies`.
+	CrossEntropies bool `protobuf:"varint,9,opt,name=cross_entropies,json=crossEntropies,proto3" json:"cross_entropies,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *TokenLogprobsRequest) Reset() {
@@ -120,6 +125,20 @@ func (x *TokenLogprobsRequest) GetPooledRanges() []*Range {
 func (x *TokenLogprobsRequest) GetNormalizeStates() bool {
 	if x != nil {
 		return x.NormalizeStates
+	}
+	return false
+}
+
+func (x *TokenLogprobsRequest) GetMaxBytes() uint32 {
+	if x != nil {
+		return x.MaxBytes
+	}
+	return 0
+}
+
+func (x *TokenLogprobsRequest) GetCrossEntropies() bool {
+	if x != nil {
+		return x.CrossEntropies
 	}
 	return false
 }
@@ -206,9 +225,12 @@ type TokenLogprobsResponse struct {
 	// The number of tokens in the text, whatever `max_tokens` is. Only in the first part.
 	TotalTokens uint32 `protobuf:"varint,9,opt,name=total_tokens,json=totalTokens,proto3" json:"total_tokens,omitempty"`
 	// The model that answered. Only in the first part.
-	Model         *Model `protobuf:"bytes,10,opt,name=model,proto3" json:"model,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Model *Model `protobuf:"bytes,10,opt,name=model,proto3" json:"model,omitempty"`
+	// For each scored token, -sum of q ln p, where p is the distribution that
+	// predicted it and q is the sibling model's. Only on request.
+	CrossEntropies []float32 `protobuf:"fixed32,11,rep,packed,name=cross_entropies,json=crossEntropies,proto3" json:"cross_entropies,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *TokenLogprobsResponse) Reset() {
@@ -311,6 +333,13 @@ func (x *TokenLogprobsResponse) GetModel() *Model {
 	return nil
 }
 
+func (x *TokenLogprobsResponse) GetCrossEntropies() []float32 {
+	if x != nil {
+		return x.CrossEntropies
+	}
+	return nil
+}
+
 // The mean states of one range.
 type PooledStates struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -386,7 +415,9 @@ type Model struct {
 	// The number of tokens that each window after the first repeats as context.
 	Overlap uint32 `protobuf:"varint,8,opt,name=overlap,proto3" json:"overlap,omitempty"`
 	// Whether every window opens with a beginning-of-text token.
-	AddsBos       bool `protobuf:"varint,9,opt,name=adds_bos,json=addsBos,proto3" json:"adds_bos,omitempty"`
+	AddsBos bool `protobuf:"varint,9,opt,name=adds_bos,json=addsBos,proto3" json:"adds_bos,omitempty"`
+	// The name and revision of a second model with the same tokenizer, joined by "@". Empty if there is none.
+	Sibling       string `protobuf:"bytes,10,opt,name=sibling,proto3" json:"sibling,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -482,6 +513,13 @@ func (x *Model) GetAddsBos() bool {
 		return x.AddsBos
 	}
 	return false
+}
+
+func (x *Model) GetSibling() string {
+	if x != nil {
+		return x.Sibling
+	}
+	return ""
 }
 
 // Asks for the scorer's description.
@@ -580,7 +618,7 @@ var File_inktrace_scorer_v1_scorer_proto protoreflect.FileDescriptor
 
 const file_inktrace_scorer_v1_scorer_proto_rawDesc = "" +
 	"\n" +
-	"\x1finktrace/scorer/v1/scorer.proto\x12\x12inktrace.scorer.v1\"\x9b\x02\n" +
+	"\x1finktrace/scorer/v1/scorer.proto\x12\x12inktrace.scorer.v1\"\xe1\x02\n" +
 	"\x14TokenLogprobsRequest\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x1d\n" +
 	"\n" +
@@ -590,10 +628,12 @@ const file_inktrace_scorer_v1_scorer_proto_rawDesc = "" +
 	"\ftoken_layers\x18\x04 \x03(\rR\vtokenLayers\x12#\n" +
 	"\rpooled_layers\x18\x05 \x03(\rR\fpooledLayers\x12>\n" +
 	"\rpooled_ranges\x18\x06 \x03(\v2\x19.inktrace.scorer.v1.RangeR\fpooledRanges\x12)\n" +
-	"\x10normalize_states\x18\a \x01(\bR\x0fnormalizeStates\"/\n" +
+	"\x10normalize_states\x18\a \x01(\bR\x0fnormalizeStates\x12\x1b\n" +
+	"\tmax_bytes\x18\b \x01(\rR\bmaxBytes\x12'\n" +
+	"\x0fcross_entropies\x18\t \x01(\bR\x0ecrossEntropies\"/\n" +
 	"\x05Range\x12\x14\n" +
 	"\x05start\x18\x01 \x01(\rR\x05start\x12\x10\n" +
-	"\x03end\x18\x02 \x01(\rR\x03end\"\xfa\x02\n" +
+	"\x03end\x18\x02 \x01(\rR\x03end\"\xa3\x03\n" +
 	"\x15TokenLogprobsResponse\x12\x1b\n" +
 	"\ttoken_ids\x18\x01 \x03(\rR\btokenIds\x12\x18\n" +
 	"\aoffsets\x18\x02 \x03(\rR\aoffsets\x12\x1a\n" +
@@ -605,10 +645,11 @@ const file_inktrace_scorer_v1_scorer_proto_rawDesc = "" +
 	"\rpooled_states\x18\b \x03(\v2 .inktrace.scorer.v1.PooledStatesR\fpooledStates\x12!\n" +
 	"\ftotal_tokens\x18\t \x01(\rR\vtotalTokens\x12/\n" +
 	"\x05model\x18\n" +
-	" \x01(\v2\x19.inktrace.scorer.v1.ModelR\x05model\">\n" +
+	" \x01(\v2\x19.inktrace.scorer.v1.ModelR\x05model\x12'\n" +
+	"\x0fcross_entropies\x18\v \x03(\x02R\x0ecrossEntropies\">\n" +
 	"\fPooledStates\x12\x16\n" +
 	"\x06tokens\x18\x01 \x01(\rR\x06tokens\x12\x16\n" +
-	"\x06states\x18\x02 \x01(\fR\x06states\"\x80\x02\n" +
+	"\x06states\x18\x02 \x01(\fR\x06states\"\x9a\x02\n" +
 	"\x05Model\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
 	"\brevision\x18\x02 \x01(\tR\brevision\x12\x18\n" +
@@ -619,7 +660,9 @@ const file_inktrace_scorer_v1_scorer_proto_rawDesc = "" +
 	"hiddenSize\x12\x16\n" +
 	"\x06window\x18\a \x01(\rR\x06window\x12\x18\n" +
 	"\aoverlap\x18\b \x01(\rR\aoverlap\x12\x19\n" +
-	"\badds_bos\x18\t \x01(\bR\aaddsBos\"\x10\n" +
+	"\badds_bos\x18\t \x01(\bR\aaddsBos\x12\x18\n" +
+	"\asibling\x18\n" +
+	" \x01(\tR\asibling\"\x10\n" +
 	"\x0eGetInfoRequest\"Z\n" +
 	"\x0fGetInfoResponse\x12/\n" +
 	"\x05model\x18\x01 \x01(\v2\x19.inktrace.scorer.v1.ModelR\x05model\x12\x16\n" +
