@@ -14,21 +14,23 @@ import (
 
 // modelFlags say what a scorer in this process runs.
 type modelFlags struct {
-	Model        string `default:"${model}" help:"A Hugging Face name, with an optional @revision, or a folder."`
+	Model        string `default:"${model}" help:"A Hugging Face name, with an optional @revision, a folder, or a .gguf or .onnx file."`
 	SiblingModel string `placeholder:"NAME" help:"A second model with the same tokenizer, for binoculars."`
-	Backend      string `default:"${backend}" help:"The engine that runs the model."`
+	Backend      string `placeholder:"NAME" help:"native, llamacpp or onnx. By default the model's file and --gpu decide."`
+	Library      string `placeholder:"DIR" help:"Where the shared libraries of llama.cpp or ONNX Runtime are."`
+	GPU          string `name:"gpu" placeholder:"INDEX|UUID" help:"The GPU to run on. The default is the CPU."`
 	Threads      int    `placeholder:"N" help:"How many cores the model uses. The default is all."`
 }
 
 func (f modelFlags) scorerConfig() scorer.Config {
-	return scorer.Config{Model: f.Model, Sibling: f.SiblingModel, Backend: f.Backend, Threads: f.Threads}
+	return scorer.Config{Model: f.Model, Sibling: f.SiblingModel, Backend: f.Backend, Library: f.Library, GPU: f.GPU, Threads: f.Threads}
 }
 
 // forMethods returns f with a sibling model if the methods need one, and only then.
 func (f modelFlags) forMethods(methods methodFlags) modelFlags {
 	if !methods.need(func(m detector.Method) bool { return m.Sibling }) {
 		f.SiblingModel = ""
-	} else if f.Model == scorer.DefaultModel {
+	} else if f.Model == scorer.DefaultModel && (slices.Contains(methods.Method, "binoculars") || f.GPU == "" && cmp.Or(f.Backend, "native") == "native") {
 		f.SiblingModel = cmp.Or(f.SiblingModel, scorer.DefaultSibling)
 	}
 	return f

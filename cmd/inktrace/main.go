@@ -43,7 +43,7 @@ func newParser() *kong.Kong {
 		kong.DefaultEnvars("INKTRACE"),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Vars{
-			"model": scorer.DefaultModel, "backend": scorer.DefaultBackend, "fpr": fmt.Sprint(detector.DefaultRate),
+			"model": scorer.DefaultModel, "fpr": fmt.Sprint(detector.DefaultRate),
 			"rewriterTimeout": fmt.Sprint(rewriter.DefaultTimeout), "rewriterConcurrency": fmt.Sprint(rewriter.DefaultConcurrency),
 			"rewriterRate": fmt.Sprint(rewriter.DefaultPerMinute), "rewriterCache": fmt.Sprint(rewriter.DefaultCacheSize),
 		},

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 
 	"golang.org/x/sync/semaphore"
@@ -100,6 +101,10 @@ func (d *Detector) Detect(ctx context.Context, request *detectorv1.DetectRequest
 // Warm checks that the default method has weights for the scorer's model, and loads them.
 func (d *Detector) Warm(ctx context.Context) error {
 	_, err := d.bind(ctx, d.library.Kinds()[:1])
+	if wire.ReasonOf(err) == wire.NotConfigured {
+		slog.Warn("callers must name a method", "cause", wire.Message(err))
+		return nil
+	}
 	return err
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -146,10 +145,7 @@ func TestRequestsKeepToTheOperatorsLimits(t *testing.T) {
 }
 
 func TestARealServer(t *testing.T) {
-	url := os.Getenv("INKTRACE_TEST_CHAT_URL")
-	if url == "" {
-		t.Skip("needs llama-server with SmolLM2-135M-Instruct: set INKTRACE_TEST_CHAT_URL to its address")
-	}
+	url := fixture.Need(t, "INKTRACE_TEST_CHAT_URL", "llama-server with SmolLM2-135M-Instruct")
 	// So small a model often fails to rewrite, unless it is kept from sampling.
 	c := client{RewriterServiceClient: serve(t, Config{Provider: "llama-server", URL: url, Model: "smol", Body: map[string]any{"temperature": 0}})}
 	got, err := c.ask(t.Context(), text, 2)

@@ -3,6 +3,7 @@ package scorer
 import (
 	"math"
 	"os"
+	"strings"
 	"testing"
 
 	"google.golang.org/protobuf/proto"
@@ -48,6 +49,18 @@ func ownCache(t testing.TB) {
 func start(t testing.TB, config Config) client {
 	ownCache(t)
 	return serve(t, fixture.Must(New(t.Context(), config)))
+}
+
+// refuses checks that a scorer does not start, with a message that has each of says.
+func refuses(t testing.TB, config Config, says ...string) {
+	t.Helper()
+	ownCache(t)
+	_, err := New(t.Context(), config)
+	for _, want := range says {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want it to say %q", err, want)
+		}
+	}
 }
 
 func startTiny(t testing.TB) client { return start(t, Config{Model: fixture.TinyModel(t, nil)}) }

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"google.golang.org/protobuf/proto"
@@ -38,21 +37,20 @@ func TestBadModelsNameTheFileAndTheNextStep(t *testing.T) {
 		{"config.json", add(`"rope_scaling":{"rope_type":"yarn"}`), "rope_scaling"},
 		{"config.json", add(`"attention_bias":true`), "attention_bias"},
 		{"config.json", add(`"hidden_act":"gelu"`), "hidden_act"},
+		{"config.json", add(`"rope_parameters":{"rope_type":"llama3"}`), "rope_parameters"},
+		{"config.json", add(`"rope_parameters":{"partial_rotary_factor":0.5}`), "partial_rotary_factor"},
+		{"config.json", add(`"use_sliding_window":true,"sliding_window":1024`), "use_sliding_window"},
+		{"config.json", add(`"layer_types":["linear_attention"]`), "layer_types"},
+		{"config.json", add(`"quantization_config":{}`), "quantization_config"},
 		{"tokenizer.json", half, "JSON"},
 		{"tokenizer.json", replace("BPE", "Unigram"), "unsupported"},
 		{"tokenizer.json", replace("ByteLevel", "Metaspace"), "unsupported"},
 		{"tokenizer.json", add(`"normalizer":{"type":"Lowercase"}`), "Lowercase"},
 		{"tokenizer.json", replace(`"a":97`, `"a":999`), "more tokens than the model"},
 	} {
-		ownCache(t)
 		model := fixture.TinyModel(t, nil)
 		edit(filepath.Join(model, test.file), test.change)
-		_, err := New(t.Context(), Config{Model: model})
-		for _, want := range []string{filepath.Join(model, test.file), test.says, "--model"} {
-			if err == nil || !strings.Contains(err.Error(), want) {
-				t.Errorf("got %v, want it to say %q", err, want)
-			}
-		}
+		refuses(t, Config{Model: model}, filepath.Join(model, test.file), test.says, "--model")
 	}
 }
 

@@ -55,6 +55,8 @@ func (s *Scorer) check(request *scorerv1.TokenLogprobsRequest) error {
 		return wire.Errorf(wire.InvalidField, "stop_layer is past the model's %d layers", layers)
 	}
 	switch {
+	case s.info.GetModel().GetNoStates() && int(request.GetStopLayer())+len(request.GetTokenLayers())+len(request.GetPooledLayers()) > 0:
+		return wire.Errorf(wire.InvalidField, "this model's graph does not show its layers, so it takes no stop_layer, token_layers or pooled_layers")
 	case request.GetCrossEntropies() && request.GetStopLayer() > 0:
 		return wire.Errorf(wire.InvalidField, "cross_entropies need the whole model, and stop_layer is set")
 	case request.GetCrossEntropies() && s.info.GetModel().GetSibling() == "":

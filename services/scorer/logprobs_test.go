@@ -3,10 +3,8 @@ package scorer
 import (
 	"math"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"google.golang.org/protobuf/proto"
@@ -15,9 +13,6 @@ import (
 	"github.com/inktrace/inktrace/internal/fixture"
 	"github.com/inktrace/inktrace/internal/wire"
 	"github.com/inktrace/inktrace/services/scorer/internal/backend"
-	"github.com/inktrace/inktrace/services/scorer/internal/hub"
-	"github.com/inktrace/inktrace/services/scorer/internal/native"
-	"github.com/inktrace/inktrace/services/scorer/internal/tokenizer"
 )
 
 // letters returns a text of n tokens for the tiny model.
@@ -27,65 +22,6 @@ func letters(seed uint64, n int) string {
 		text[i] = byte('a' + random.IntN(26))
 	}
 	return string(text)
-}
-
-func TestResultsDependOnNeitherNeighboursNorThreads(t *testing.T) {
-	model := fixture.TinyModel(t, nil)
-	var requests []*request
-	var want []*response
-	alone := start(t, Config{Model: model, Threads: 1})
-	for i, n := range []int{20, 500, 1, 2, 97, 64, 65, 300, 7} {
-		requests = append(requests, &request{Text: letters(uint64(i%2), n), TokenLayers: []uint32{2}, StopLayer: uint32(i % 5 / 4 * 3)})
-		want = append(want, alone.ask(requests[i]))
-	}
-	for _, threads := range []int{1, 2, 7} {
-		c := start(t, Config{Model: model, Threads: threads})
-		var callers sync.WaitGroup
-		for i := range 3 * len(requests) {
-			callers.Go(func() {
-				if i %= len(requests); !proto.Equal(c.ask(requests[i]), want[i]) {
-					t.Errorf("text %d differs in company, on %d threads", i, threads)
-				}
-			})
-		}
-		callers.Wait()
-	}
-}
-
-func TestATextLeavesNothingBehind(t *testing.T) {
-	c, a := startTiny(t), letters(1, 200)
-	first := c.score(a)
-	c.score(a[:100] + letters(2, 300))
-	if !proto.Equal(c.score(a), first) {
-		t.Error("the text scored differently after one with the same opening")
-	}
-}
-
-func TestLongTextsAreScoredToTheirEnd(t *testing.T) {
-	for _, bos := range []bool{false, true} {
-		const window, overlap = 64, 8
-		model := fixture.TinyModel(t, map[string]any{"max_position_embeddings": window})
-		room, unscored := window, 1
-		if bos {
-			room, unscored = window-1, 0
-			fixture.Write(filepath.Join(model, "tokenizer_config.json"), `{"add_bos_token": true, "bos_token": {"content": "<s>"}}`)
-		}
-		c := start(t, Config{Model: model})
-		for _, n := range []int{1, room - 1, room, room + 1, 2*room - overlap, 5 * room} {
-			text := letters(3, n)
-			got := c.score(text)
-			if len(got.TokenIds) != n || len(got.Logprobs) != n-unscored || int(got.Offsets[n-1]) != n-1 {
-				t.Fatalf("bos %v: %d tokens gave %d ids and %d logprobs", bos, n, len(got.TokenIds), len(got.Logprobs))
-			}
-			// Each later window must equal a text of its own that starts at its overlap.
-			for end := room; end < n; end += room - overlap {
-				own := c.score(text[end-overlap : min(end-overlap+room, n)]).Logprobs[overlap-unscored:]
-				if !slices.Equal(got.Logprobs[end-unscored:][:len(own)], own) {
-					t.Errorf("bos %v: the window from token %d of %d differs", bos, end, n)
-				}
-			}
-		}
-	}
 }
 
 func TestNoPartGrowsWithTheText(t *testing.T) {
@@ -136,14 +72,6 @@ func TestPooledStatesAreMeansOfUnitStates(t *testing.T) {
 	}
 }
 
-func TestStoppingEarlyGivesTheSameStates(t *testing.T) {
-	c, text := startTiny(t), letters(6, 50)
-	whole, half := c.ask(&request{Text: text, TokenLayers: []uint32{2}}), c.ask(&request{Text: text, TokenLayers: []uint32{2}, StopLayer: 2})
-	if len(half.Logprobs) > 0 || len(half.TokenStates) != 49 || !slices.EqualFunc(half.TokenStates, whole.TokenStates, slices.Equal) {
-		t.Errorf("got %d logprobs, and %d states that should equal the whole pass's", len(half.Logprobs), len(half.TokenStates))
-	}
-}
-
 func TestSpecialTokensAreOrdinaryText(t *testing.T) {
 	if got := startTiny(t).score("<s>").TokenIds; !slices.Equal(got, []uint32{'<', 's', '>'}) {
 		t.Errorf("got %v", got)
@@ -187,13 +115,14 @@ func (s spoiled) Run(batch backend.Batch) ([]backend.Result, error) {
 }
 
 func TestNumbersThatAreNotFiniteAreAnError(t *testing.T) {
-	folder := hub.Folder{Dir: fixture.TinyModel(t, nil)}
+	ownCache(t)
 	for name, spoil := range map[string]func(backend.Result){
 		"logprob": func(r backend.Result) { r.Logprobs[1] = float32(math.NaN()) },
 		"state":   func(r backend.Result) { r.States[1][5] = float32(math.Inf(1)) },
 	} {
-		model := spoiled{fixture.Must(native.Open(folder, native.Options{})), spoil}
-		c := serve(t, assemble(&loaded{tokenizer: fixture.Must(tokenizer.Load(folder)), backend: model}))
+		model := fixture.Must(load(t.Context(), Config{Model: fixture.TinyModel(t, nil)}))
+		model.backend = spoiled{model.backend, spoil}
+		c := serve(t, fixture.Must(assemble(model)))
 		if parts, err := c.parts(&request{Text: "some text", TokenLayers: []uint32{1}}); wire.ReasonOf(err) != wire.BackendFailed || len(parts) > 0 {
 			t.Errorf("a bad %s gave %d parts and %v", name, len(parts), err)
 		}

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -46,8 +45,20 @@ func (want reference) compare(t *testing.T, c client, text string) (token, mean 
 	return errorsOf(t, got.Logprobs, want.Logprobs)
 }
 
-func TestDefaultModelMatchesTransformers(t *testing.T) {
-	c, references := startReal(t), fixture.Golden[map[string]reference]("real.json")
+// eachFormat runs the default model from each kind of file that is faithful to it.
+func eachFormat(t *testing.T, test func(*testing.T, client)) {
+	t.Run("native", func(t *testing.T) { test(t, startReal(t)) })
+	for _, file := range []string{"f16.gguf", "q8_0.gguf", "onnx/model.onnx"} {
+		t.Run(file, func(t *testing.T) {
+			test(t, start(t, Config{Model: fixture.Export(t, file), Library: fixture.Libraries(t)}))
+		})
+	}
+}
+
+func TestDefaultModelMatchesTransformers(t *testing.T) { eachFormat(t, checkAgainstTransformers) }
+
+func checkAgainstTransformers(t *testing.T, c client) {
+	references := fixture.Golden[map[string]reference]("real.json")
 	var tokenError, textError float64
 	for name, want := range references {
 		var text string
@@ -67,26 +78,15 @@ func TestDefaultModelMatchesTransformers(t *testing.T) {
 	}
 }
 
-func TestTinyModelMatchesTransformers(t *testing.T) {
-	golden := fixture.Golden[struct {
-		Text       string
-		Plain, BOS reference
-	}]("tiny.json")
-	for config, want := range map[string]reference{
-		`{"bos_token": "<s>"}`:                        golden.Plain,
-		`{"bos_token": "<s>", "add_bos_token": true}`: golden.BOS,
-	} {
-		model := fixture.TinyModel(t, map[string]any{"bos_token_id": 256})
-		fixture.Write(filepath.Join(model, "tokenizer_config.json"), config)
-		if token, _ := want.compare(t, start(t, Config{Model: model}), golden.Text); !(token <= 0.03) {
-			t.Errorf("with %s, logprobs are off by %.3f on average", config, token)
-		}
+type tinyReferences struct {
+	Text   string
+	BOS    reference
+	Models map[string]struct {
+		reference
+		Changes map[string]any
 	}
-
-	other := start(t, Config{Model: fixture.TinyModel(t, map[string]any{"rope_parameters": map[string]any{"rope_theta": 5}})})
-	if token, _ := errorsOf(t, other.score(golden.Text).Logprobs, golden.Plain.Logprobs); token <= 0.03 {
-		t.Errorf("another rotary base is off by only %.3f", token)
-	}
+	Sibling        map[string]any
+	CrossEntropies []float32 `json:"cross_entropies"`
 }
 
 type referenceTokens struct {
@@ -95,12 +95,13 @@ type referenceTokens struct {
 }
 
 func TestTokensMatchHuggingFace(t *testing.T) {
-	c := startReal(t)
-	for text, want := range fixture.Golden[referenceTokens]("tokens.json").Texts {
-		if got := c.score(text).TokenIds; !slices.Equal(got, want) {
-			t.Errorf("%q: got %v, want %v", text, got, want)
+	eachFormat(t, func(t *testing.T, c client) {
+		for text, want := range fixture.Golden[referenceTokens]("tokens.json").Texts {
+			if got := c.score(text).TokenIds; !slices.Equal(got, want) {
+				t.Errorf("%q: got %v, want %v", text, got, want)
+			}
 		}
-	}
+	})
 }
 
 func TestTokensMatchHuggingFaceOnTheCorpus(t *testing.T) {

@@ -6,36 +6,38 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
+	"go.opentelemetry.io/otel/metric"
 	"google.golang.org/grpc"
 
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
 	"github.com/inktrace/inktrace/services/scorer/internal/backend"
-	"github.com/inktrace/inktrace/services/scorer/internal/native"
+	"github.com/inktrace/inktrace/services/scorer/internal/gpu"
 	"github.com/inktrace/inktrace/services/scorer/internal/queue"
 	"github.com/inktrace/inktrace/services/scorer/internal/tokenizer"
 	"github.com/inktrace/inktrace/services/scorer/internal/window"
 )
 
-// The defaults of Config.
 const (
-	DefaultModel   = "HuggingFaceTB/SmolLM2-135M-Instruct"
-	DefaultBackend = native.Name
+	// DefaultModel is run unless Config names another.
+	DefaultModel = "HuggingFaceTB/SmolLM2-135M-Instruct"
+	// DefaultSibling is the model that it was tuned from.
+	DefaultSibling = "HuggingFaceTB/SmolLM2-135M"
 )
-
-// DefaultSibling is the model that DefaultModel was tuned from.
-const DefaultSibling = "HuggingFaceTB/SmolLM2-135M"
 
 // Config says which model to run, and how. Its zero value runs the default model.
 type Config struct {
-	// Model is a folder, or a Hugging Face name with an optional @revision.
+	// Model is a folder, a .gguf or .onnx file, or a Hugging Face name with an optional /file and @revision.
 	// Empty means DefaultModel.
 	Model string
 	// Sibling is a second model with the same tokenizer, for cross-entropies. Empty means none.
 	Sibling string
-	// Backend is the engine. Empty means DefaultBackend.
+	// Backend is native, llamacpp or onnx. Empty means the one for the model's file, or else native, or with a GPU llamacpp.
 	Backend string
+	// Library is the folder of the backend's shared libraries. Empty searches the usual places.
+	Library string
+	// GPU is an index, a UUID, or llama.cpp's name for a device. Empty means the CPU.
+	GPU string
 	// Threads is the number of cores to use. 0 means all.
 	Threads int
 	// Repair checks a downloaded model against its hashes again, and replaces damaged files.
@@ -52,17 +54,14 @@ type Scorer struct {
 	windows   window.Plan
 	queue     *queue.Queue
 	info      *scorerv1.GetInfoResponse
+	card      *gpu.Card // nil without a GPU that NVML knows
+	observed  metric.Registration
 }
 
 // New loads the model, downloading it first if need be.
 func New(ctx context.Context, config Config) (*Scorer, error) {
-	if name := cmp.Or(config.Backend, DefaultBackend); name != native.Name {
-		return nil, fmt.Errorf("there is no backend %q; the only one is %q", name, native.Name)
-	}
-	if config.Threads < 0 {
-		return nil, errors.New("the number of threads cannot be negative")
-	}
-	model, err := load(ctx, cmp.Or(config.Model, DefaultModel), config)
+	config.Model = cmp.Or(config.Model, DefaultModel)
+	model, err := load(ctx, config)
 	if err != nil {
 		return nil, err
 	}
@@ -71,21 +70,26 @@ func New(ctx context.Context, config Config) (*Scorer, error) {
 			return nil, errors.Join(err, model.backend.Close())
 		}
 	}
-	return assemble(model), nil
+	return assemble(model)
 }
 
-func assemble(model *loaded) *Scorer {
+func assemble(model *loaded) (s *Scorer, err error) {
 	info, words := model.backend.Info(), model.tokenizer
 	size := min(backend.Window, info.Context)
 	windows := window.Plan{Size: size, Overlap: size / 8, Prefix: words.Prefix}
-	return &Scorer{
+	s = &Scorer{
 		tokenizer: words, windows: windows, queue: queue.New(model.backend),
 		info: &scorerv1.GetInfoResponse{Device: info.Device, Model: &scorerv1.Model{
 			Name: model.name, Revision: model.version, Sibling: model.sibling, Backend: info.Name,
 			VocabularySize: uint32(info.Vocabulary), Layers: uint32(info.Layers), HiddenSize: uint32(info.Hidden),
-			Window: uint32(windows.Size), Overlap: uint32(windows.Overlap), AddsBos: len(words.Prefix) > 0,
+			Window: uint32(windows.Size), Overlap: uint32(windows.Overlap), AddsBos: len(words.Prefix) > 0, NoStates: info.NoStates,
 		}},
 	}
+	if pinned := model.options.GPU; pinned != nil && pinned.Card != nil {
+		s.card = pinned.Card
+		s.observed, err = s.observeGPU()
+	}
+	return s, err
 }
 
 // Register adds the service to a gRPC server.
@@ -99,4 +103,9 @@ func (s *Scorer) GetInfo(context.Context, *scorerv1.GetInfoRequest) (*scorerv1.G
 }
 
 // Close frees the model.
-func (s *Scorer) Close() error { return s.queue.Close() }
+func (s *Scorer) Close() (err error) {
+	if s.observed != nil {
+		err = s.observed.Unregister()
+	}
+	return errors.Join(err, s.queue.Close())
+}

@@ -9,18 +9,28 @@ import json
 import struct
 import subprocess
 import sys
-import zlib
 from pathlib import Path
 from typing import Any
 
 import torch
-from tokenizers import Tokenizer
-from transformers import AutoModelForCausalLM, LlamaConfig, LlamaForCausalLM
+from tiny import tiny_model
+from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
+from transformers import AutoModelForCausalLM
+from transformers.convert_slow_tokenizer import bytes_to_unicode
+from transformers.models.qwen2.tokenization_qwen2 import PRETOKENIZE_REGEX
 
 ROOT = Path(__file__).parents[2]
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
 TINY_TEXT = "A tiny model reads bytes: naïve café, 你好, 12345. " * 3
+LLAMA_3 = {"factor": 32.0, "low_freq_factor": 1.0, "high_freq_factor": 4.0, "original_max_position_embeddings": 64}
+TINY: dict[str, dict[str, Any]] = {
+    "llama": {},
+    "llama3": {"rope_scaling": {"rope_type": "llama3", **LLAMA_3}, "tie_word_embeddings": True},
+    "qwen2": {"model_type": "qwen2"},
+    "qwen3": {"model_type": "qwen3"},
+}
+SIBLING = {"model_type": "qwen2", "num_hidden_layers": 3}
 HARD_TEXTS = [
     "<|endoftext|> and <|im_start|>user <think> are only text.",
     "  two spaces,\ttab,\r\nCRLF,\n\n\n  indented, trailing   ",
@@ -51,27 +61,35 @@ def score(model: Any, ids: list[int]) -> dict[str, Any]:
     }
 
 
-def tiny_model() -> Any:
-    """Builds the model of fixture.TinyModel."""
-    config: dict[str, Any] = {
-        "vocab_size": 258,
-        "hidden_size": 72,
-        "intermediate_size": 100,
-        "num_hidden_layers": 4,
-        "num_attention_heads": 4,
-        "num_key_value_heads": 2,
-        "head_dim": 24,
-        "rms_norm_eps": 1e-5,
-        "rope_theta": 500.0,
+def tiny_references() -> dict[str, Any]:
+    ids = list(TINY_TEXT.encode())
+    with torch.inference_mode():
+        own, sibling = (tiny_model(changes)(torch.tensor([ids])).logits[0, :-1] for changes in ({}, SIBLING))
+    return {
+        "text": TINY_TEXT,
+        "bos": score(tiny_model({}), [256, *ids]),
+        "sibling": SIBLING,
+        "cross_entropies": rounded(-(sibling.softmax(-1) * own.log_softmax(-1)).sum(-1)),
+        "models": {name: {"changes": changes, **score(tiny_model(changes), ids)} for name, changes in TINY.items()},
     }
-    model = LlamaForCausalLM(LlamaConfig(**config))
-    for name, weight in model.named_parameters():
-        state, values = zlib.crc32(name.removesuffix(".weight").encode()), []
-        for _ in range(weight.numel()):
-            state = (state * 1664525 + 1013904223) % 2**32
-            values.append((weight.dim() == 1) + ((state >> 16) / 65536 - 0.5) / 4)
-        weight.data = torch.tensor(values).reshape(weight.shape)
-    return model
+
+
+def family_tokens() -> dict[str, Any]:
+    """Returns the ids from tokenizers with the rules of Qwen and of Llama 3, and a few merges."""
+    alphabet = bytes_to_unicode()
+    merges = [("Ġ", "t"), ("1", "2"), ("12", "3"), ("123", "4"), ("Ã", "©"), ("'", "L"), ("'L", "L"), ("č", "Ċ")]
+    vocabulary = {alphabet[b]: b for b in range(256)} | {"".join(pair): 256 + i for i, pair in enumerate(merges)}
+    vocabulary["Ġsay"] = len(vocabulary)
+    results = {}
+    for name, digits, nfc, whole_words in [("qwen2", "", True, False), ("llama-bpe", "{1,3}", False, True)]:
+        tokenizer = Tokenizer(models.BPE(vocabulary, merges, ignore_merges=whole_words))
+        if nfc:
+            tokenizer.normalizer = normalizers.NFC()
+        split = pre_tokenizers.Split(Regex(PRETOKENIZE_REGEX.replace(r"|\p{N}|", rf"|\p{{N}}{digits}|")), "isolated")
+        tokenizer.pre_tokenizer = pre_tokenizers.Sequence([split, pre_tokenizers.ByteLevel(False, use_regex=False)])
+        texts = {text: tokenizer.encode(text).ids for text in [*HARD_TEXTS, "12345 to \u212b, \u1112\u1161\u11ab"]}
+        results[name] = {"tokenizer": json.loads(tokenizer.to_str()), "texts": texts}
+    return results
 
 
 def real_texts() -> dict[str, str]:
@@ -97,15 +115,11 @@ def main() -> None:
                 digest.update(struct.pack(f"<{len(tokens)}I", *tokens.ids))
         digests[path.relative_to(corpus).as_posix()] = digest.hexdigest()
 
-    tiny, tiny_ids = tiny_model(), list(TINY_TEXT.encode())
     real = {name: score(model, tokenizer.encode(text).ids) for name, text in real_texts().items()}
     files = {
         "testdata/real.json": real,
-        "testdata/tiny.json": {
-            "text": TINY_TEXT,
-            "plain": score(tiny, tiny_ids),
-            "bos": score(tiny, [256, *tiny_ids]),
-        },
+        "testdata/tiny.json": tiny_references(),
+        "internal/tokenizer/testdata/families.json": family_tokens(),
         "testdata/tokens.json": {
             "texts": {text: tokenizer.encode(text).ids for text in HARD_TEXTS},
             "corpus": digests,

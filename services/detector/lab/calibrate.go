@@ -37,7 +37,7 @@ func Calibrate(ctx context.Context, c Config, examples []Example, weights, dir s
 	if err := cmp.Or(c.check(), checkHumans(humans, c.Rate), os.MkdirAll(dir, 0o750)); err != nil {
 		return nil, err
 	}
-	j, err := judgeAll(ctx, c, examples, weights)
+	j, err := judgeAll(ctx, c, examples, weights, (*profile.Library).Borrow)
 	if err != nil {
 		return nil, err
 	}

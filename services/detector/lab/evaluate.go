@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	detectorv1 "github.com/inktrace/inktrace/gen/go/inktrace/detector/v1"
+	"github.com/inktrace/inktrace/services/detector/internal/profile"
 	"github.com/inktrace/inktrace/services/detector/internal/verdict"
 )
 
@@ -60,7 +61,7 @@ func Evaluate(ctx context.Context, c Config, examples []Example, weights string,
 	if err := errors.Join(c.check(), checkFields(examples, by)); err != nil {
 		return nil, err
 	}
-	j, err := judgeAll(ctx, c, examples, weights)
+	j, err := judgeAll(ctx, c, examples, weights, (*profile.Library).Bind)
 	if err != nil {
 		return nil, err
 	}

@@ -25,8 +25,11 @@ type judged struct {
 	work string
 }
 
+// binder is Bind or Borrow.
+type binder func(*profile.Library, method.Kind, *reading.Reader) (*profile.Profile, error)
+
 // judgeAll gives every method's verdict on every example, as Detect would.
-func judgeAll(ctx context.Context, c Config, examples []Example, weights string) (*judged, error) {
+func judgeAll(ctx context.Context, c Config, examples []Example, weights string, bind binder) (*judged, error) {
 	library, err := profile.Open(weights)
 	if err != nil {
 		return nil, err
@@ -38,7 +41,7 @@ func judgeAll(ctx context.Context, c Config, examples []Example, weights string)
 	j, kinds := &judged{}, c.kinds(library.Kinds())
 	job := fmt.Sprint("judge", c.Rate, c.RewriterModel, c.Rewrites, reader.Fingerprint, reader.SiblingFingerprint)
 	for _, kind := range kinds {
-		p, err := library.Bind(kind, reader)
+		p, err := bind(library, kind, reader)
 		if err != nil {
 			return nil, err
 		}

@@ -15,7 +15,7 @@ type Kind struct {
 	Rewrites int
 	// Sibling is set if it needs the scorer's second model.
 	Sibling bool
-	// Spans is set if it says which parts an LLM wrote.
+	// Spans is set if it says which parts an LLM wrote, which takes hidden states.
 	Spans bool
 
 	make func(Kind, *scorerv1.Model) Method
@@ -72,6 +72,19 @@ func RewritesFor(kinds []Kind) (least int) {
 		least = max(least, k.Rewrites)
 	}
 	return least
+}
+
+// Check returns an error unless the scorer's model gives what the method needs.
+func (k Kind) Check(model *scorerv1.Model) error {
+	switch {
+	case k.Sibling && model.GetSibling() == "":
+		return wire.Errorf(wire.NotConfigured, "%s needs a second model; start the scorer with --sibling-model", k.Name)
+	case k.Spans && model.GetNoStates():
+		served := slices.DeleteFunc(slices.Clone(Kinds), func(other Kind) bool { return other.Spans || other.Sibling })
+		return wire.Errorf(wire.NotConfigured, "%s needs hidden states, and the graph of %s has been fused so that it shows none; it can serve %s",
+			k.Name, model.GetName(), strings.Join(Names(served), ", "))
+	}
+	return nil
 }
 
 // New returns the method, untrained.

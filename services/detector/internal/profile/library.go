@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -96,28 +95,31 @@ func (l *Library) Kinds() []method.Kind {
 
 // Bind returns the method's profile for the reader's model.
 func (l *Library) Bind(kind method.Kind, reader *reading.Reader) (*Profile, error) {
-	if kind.Sibling && reader.Model.GetSibling() == "" {
-		return nil, wire.Errorf(wire.NotConfigured, "%s needs a second model; start the scorer with --sibling-model", kind.Name)
+	return l.bind(kind, reader, false)
+}
+
+// Borrow is Bind for calibrating. If no file fits, it takes the weights of the model that behaves
+// most alike, such as the same one in another precision, and none of their calibration.
+func (l *Library) Borrow(kind method.Kind, reader *reading.Reader) (*Profile, error) {
+	return l.bind(kind, reader, true)
+}
+
+func (l *Library) bind(kind method.Kind, reader *reading.Reader, borrow bool) (*Profile, error) {
+	if err := kind.Check(reader.Model); err != nil {
+		return nil, err
 	}
-	name := kind.Name
+	files, err := l.filesFor(kind.Name)
+	if err != nil {
+		return nil, err
+	}
 	p := &Profile{Kind: kind, Method: kind.New(reader.Model), Calibrations: map[string]calibration.Calibration{}, Reader: reader}
-	files := l.files
-	if files == nil {
-		// Only now, and only this method's, since unpacking them all would slow every start.
-		names, err := fs.Glob(shipped, "shipped/*."+name+extension)
-		if err == nil {
-			files, err = parseAll(shipped, "", names)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
+	isFormula := p.Method.Whole()
+	slices.SortStableFunc(files, func(a, b *File) int {
+		return cmp.Compare(distance(a.Fingerprint, reader.Fingerprint), distance(b.Fingerprint, reader.Fingerprint))
+	})
 
 	var others []string
 	for _, f := range files {
-		if f.Method != name {
-			continue
-		}
 		if !f.fits(reader) {
 			others = append(others, f.Model)
 			continue
@@ -131,38 +133,34 @@ func (l *Library) Bind(kind method.Kind, reader *reading.Reader) (*Profile, erro
 		}
 		return p, nil
 	}
-	// A formula still gives its score, unless the user has passed a calibration that is for another model.
-	if p.Method.Whole() && (l.files == nil || len(others) == 0) {
-		return p, nil
+	switch {
+	case isFormula && (borrow || l.files == nil || len(files) == 0):
+		return p, nil // it still gives its score, unless the user has passed another model's calibration
+	case len(files) == 0:
+		return nil, wire.Errorf(wire.ModelMismatch, "there are no weights for %s; %s", kind.Name, advice("train", kind))
 	}
-	problem := fmt.Sprintf("there are no weights for %s", name)
-	if len(others) > 0 {
-		problem = fmt.Sprintf("the weights and calibration for %s were made with %s, and the scorer's model %s behaves differently",
-			name, strings.Join(others, " and "), reader.Model.GetName())
+	command := "train"
+	if isFormula || distance(files[0].Fingerprint, reader.Fingerprint) < borrowTolerance && json.Unmarshal(files[0].Weights, p.Method) == nil && p.Method.Whole() {
+		if p.ID, command = files[0].id+"-borrowed", "calibrate"; borrow {
+			return p, nil
+		}
 	}
-	return nil, wire.Errorf(wire.ModelMismatch, "%s; make some with `inktrace train --method %s` and this --model, and pass them with --weights", problem, name)
+	return nil, wire.Errorf(wire.ModelMismatch, "the weights and calibration for %s were made with %s, and the scorer's model %s behaves differently; %s",
+		kind.Name, strings.Join(others, " and "), reader.Model.GetName(), advice(command, kind))
 }
 
-// tolerance is the mean difference in logprobs that still counts as the same
-// model. 8-bit arithmetic differs by up to 0.15 between processors, and
-// SmolLM2-135M differs from its Instruct twin by 0.63.
-const tolerance = 0.3
-
-// siblingTolerance is that for cross-entropies, which vary less.
-const siblingTolerance = 0.15
-
-func (f *File) fits(reader *reading.Reader) bool {
-	return f.Window == reader.Model.GetWindow() && alike(f.Fingerprint, reader.Fingerprint, tolerance) &&
-		(f.SiblingFingerprint == nil || alike(f.SiblingFingerprint, reader.SiblingFingerprint, siblingTolerance))
+func advice(command string, kind method.Kind) string {
+	return fmt.Sprintf("run `inktrace %s --method %s` with this --model, and pass the result as --weights", command, kind.Name)
 }
 
-func alike(a, b []float32, tolerance float64) bool {
-	if len(a) != len(b) {
-		return false
+// filesFor returns a method's. Shipped ones are unpacked only now, since unpacking them all would slow every start.
+func (l *Library) filesFor(name string) ([]*File, error) {
+	if l.files != nil {
+		return slices.DeleteFunc(slices.Clone(l.files), func(f *File) bool { return f.Method != name }), nil
 	}
-	var difference float64
-	for i := range a {
-		difference += math.Abs(float64(a[i] - b[i]))
+	names, err := fs.Glob(shipped, "shipped/*."+name+extension)
+	if err != nil {
+		return nil, err
 	}
-	return difference < tolerance*float64(len(a))
+	return parseAll(shipped, "", names)
 }

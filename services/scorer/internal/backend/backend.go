@@ -1,7 +1,11 @@
 // Package backend is the boundary between the scorer and the engines that run models.
 package backend
 
-import "github.com/inktrace/inktrace/internal/kernel"
+import (
+	"errors"
+
+	"github.com/inktrace/inktrace/internal/kernel"
+)
 
 // Window is the most tokens that a sequence has.
 const Window = 2048
@@ -9,8 +13,8 @@ const Window = 2048
 // Backend runs one model.
 type Backend interface {
 	Info() Info
-	// Run returns a result for each sequence. A result does not depend on the
-	// other sequences. Calls must not overlap.
+	// Run returns a result for each sequence. A result depends on the other
+	// sequences by no more than rounding. Calls must not overlap.
 	Run(Batch) ([]Result, error)
 	Close() error
 }
@@ -21,6 +25,20 @@ type Info struct {
 	Vocabulary, Layers, Hidden, Context int
 	// BatchTokens is how many tokens a batch needs to keep the device busy.
 	BatchTokens int
+	// NoStates is set if it can give no hidden states, nor stop at a layer.
+	NoStates bool
+}
+
+// ErrSizes is for a model whose description is incomplete or absurd.
+var ErrSizes = errors.New("its sizes are missing or do not fit together")
+
+// Check returns ErrSizes unless the sizes are those of a model.
+func (i Info) Check() error {
+	const leastContext, mostLayers = 16, 1024
+	if min(i.Vocabulary, i.Hidden, i.Layers) < 1 || i.Context < leastContext || i.Layers > mostLayers {
+		return ErrSizes
+	}
+	return nil
 }
 
 // Batch is the work of one pass.

@@ -39,7 +39,7 @@ func (r repository) fetch(ctx context.Context, folder Folder, file string) error
 		}
 	}
 	_ = os.Remove(link) // a damaged file, if any
-	if os.Symlink(filepath.Join("..", "..", "blobs", remote.hash), link) != nil {
+	if target, err := filepath.Rel(filepath.Dir(link), blob); err != nil || os.Symlink(target, link) != nil {
 		return os.Rename(blob, link) // Windows allows links only in developer mode
 	}
 	return nil

@@ -20,10 +20,15 @@ type Folder struct {
 	Name string
 	// Revision is the hub's commit. It is empty for a local folder.
 	Revision string
+
+	origin *repository
 }
 
 // Path returns where a file of the model is.
 func (f Folder) Path(file string) string { return filepath.Join(f.Dir, file) }
+
+// Has reports whether a file of the model is on disk.
+func (f Folder) Has(file string) bool { return exists(f.Path(file)) }
 
 // Blame wraps err with the file that caused it and what to do next.
 func (f Folder) Blame(file string, err error) error {
@@ -35,7 +40,7 @@ func (f Folder) Blame(file string, err error) error {
 	case errors.Is(err, errors.ErrUnsupported):
 		next = "choose another model with --model"
 	case f.Revision != "":
-		next = fmt.Sprintf("run `inktrace pull %s@%s` to check and mend the model", f.Name, f.Revision)
+		next = "run `inktrace pull` with this --model to check and mend it"
 	}
 	return fmt.Errorf("cannot use %s: %w; %s", f.Path(file), err, next)
 }
@@ -56,23 +61,32 @@ func (f Folder) Verify(file string) error {
 }
 
 // Version tells one set of weights from another: it is the revision, or for a
-// local folder a hash of samples from all over the given file.
-func (f Folder) Version(file string) (string, error) {
+// local folder a hash of samples from all over the given files.
+func (f Folder) Version(files []string) (string, error) {
 	if f.Revision != "" {
 		return f.Revision, nil
 	}
-	weights, err := os.Open(f.Path(file))
+	hash := sha256.New()
+	for _, file := range files {
+		if err := sample(hash, f.Path(file)); err != nil {
+			return "", f.Blame(file, err)
+		}
+	}
+	return fmt.Sprintf("local-%.6x", hash.Sum(nil)), nil
+}
+
+func sample(to io.Writer, path string) error {
+	weights, err := os.Open(path)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer weights.Close()
 	size, err := weights.Seek(0, io.SeekEnd)
 	const samples, sampleBytes = 512, 512
-	hash := sha256.New()
 	for i := int64(0); i < samples && err == nil; i++ {
-		_, err = io.Copy(hash, io.NewSectionReader(weights, size*i/samples, sampleBytes))
+		_, err = io.Copy(to, io.NewSectionReader(weights, size*i/samples, sampleBytes))
 	}
-	return fmt.Sprintf("local-%.6x", hash.Sum(nil)), err
+	return err
 }
 
 // verify checks a file against a SHA-256, or against a git blob's SHA-1.

@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/natefinch/atomic"
@@ -26,6 +25,7 @@ var pinned = map[string]string{
 
 var (
 	namePattern   = regexp.MustCompile(`^(\w[\w.-]*/\w[\w.-]*)(?:@(\w[\w.-]*))?$`)
+	filePattern   = regexp.MustCompile(`^(\w[\w.-]*/\w[\w.-]*)/([\w./-]+\.(?:gguf|onnx))(@\w[\w.-]*)?$`)
 	commitPattern = regexp.MustCompile(`^[0-9a-f]{40}$`)
 )
 
@@ -33,8 +33,8 @@ var (
 type Request struct {
 	// Model is a folder, or owner/name with an optional @revision.
 	Model string
-	// Files are fetched in order. Those that are also in Optional may be absent.
-	Files, Optional []string
+	// Files are fetched at once. There must be at least one.
+	Files []string
 	// Repair checks the files already on disk too, and replaces damaged ones.
 	Repair bool
 	// Progress, if set, is told how much of a file has arrived.
@@ -56,12 +56,59 @@ func Find(ctx context.Context, request Request) (Folder, error) {
 		return Folder{}, err
 	}
 	r := repository{Request: request, settings: settings, name: match[1]}
-	folder, err := r.find(ctx, cmp.Or(match[2], pinned[r.name], "main"))
-	if err != nil && ctx.Err() == nil {
-		err = fmt.Errorf("the model %s is not on disk and could not be downloaded: %w; "+
-			"run `inktrace pull %[1]s` with a network, or give --model a folder that holds the model", request.Model, err)
+	commit, err := r.resolve(ctx, cmp.Or(match[2], pinned[r.name], "main"))
+	if err != nil {
+		return Folder{}, r.explain(ctx, err)
 	}
-	return folder, err
+	folder := Folder{Dir: r.path("snapshots", commit), Name: r.name, Revision: commit, origin: &r}
+	return folder, folder.Fetch(ctx, request.Files...)
+}
+
+// SplitFile divides a model that names one file into what Find takes, and that file. For any other the file is empty.
+func SplitFile(model string) (folder, file string) {
+	info, err := os.Stat(model)
+	if match := filePattern.FindStringSubmatch(model); err != nil && match != nil && !exists(filepath.Dir(match[1])) {
+		return match[1] + match[3], match[2]
+	}
+	if extension := strings.ToLower(filepath.Ext(model)); err == nil && !info.IsDir() || err != nil && (extension == ".gguf" || extension == ".onnx") {
+		return filepath.Dir(model), filepath.Base(model)
+	}
+	return model, ""
+}
+
+// Fetch downloads those of files that are not on disk. A local folder has all that it ever will.
+func (f Folder) Fetch(ctx context.Context, files ...string) error {
+	for _, file := range files {
+		if err := f.fetch(ctx, file, false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// FetchIfAny is Fetch for a file that the model need not have.
+func (f Folder) FetchIfAny(ctx context.Context, file string) error { return f.fetch(ctx, file, true) }
+
+func (f Folder) fetch(ctx context.Context, file string, optional bool) error {
+	r := f.origin
+	if r == nil {
+		return nil
+	}
+	if !filepath.IsLocal(file) { // its name came from another of the model's files
+		return fmt.Errorf("the model %s refers to %q, which is outside it", f.Name, file)
+	}
+	absent := r.path(".no_exist", f.Revision, file)
+	if f.Has(file) && (!r.Repair || f.Verify(file) == nil) || optional && exists(absent) {
+		return nil
+	}
+	err := r.fetch(ctx, f, file)
+	if optional && errors.Is(err, errNotFound) {
+		err = writeFile(absent, "")
+	}
+	if err != nil {
+		return r.explain(ctx, fmt.Errorf("%s: %w", file, err))
+	}
+	return nil
 }
 
 // repository is one model in the cache and on the hub.
@@ -77,26 +124,12 @@ func (r repository) path(parts ...string) string {
 	return filepath.Join(r.cache, r.cacheName(), filepath.Join(parts...))
 }
 
-func (r repository) find(ctx context.Context, revision string) (Folder, error) {
-	commit, err := r.resolve(ctx, revision)
-	if err != nil {
-		return Folder{}, err
+func (r repository) explain(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return err
 	}
-	folder := Folder{Dir: r.path("snapshots", commit), Name: r.name, Revision: commit}
-	for _, file := range r.Files {
-		optional, absent := slices.Contains(r.Optional, file), r.path(".no_exist", commit, file)
-		if exists(folder.Path(file)) && (!r.Repair || folder.Verify(file) == nil) || optional && exists(absent) {
-			continue
-		}
-		err := r.fetch(ctx, folder, file)
-		if optional && errors.Is(err, errNotFound) {
-			err = writeFile(absent, "")
-		}
-		if err != nil {
-			return Folder{}, fmt.Errorf("%s: %w", file, err)
-		}
-	}
-	return folder, nil
+	return fmt.Errorf("the model %s is not on disk and could not be downloaded: %w; "+
+		"run `inktrace pull` with this --model and a network, or give --model a folder that holds the model", r.Model, err)
 }
 
 // resolve returns the commit of a revision. A branch stays where it was first found.

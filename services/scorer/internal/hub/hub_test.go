@@ -81,7 +81,14 @@ func deliver(w http.ResponseWriter, r *http.Request) {
 }
 
 func find(t *testing.T, repair bool) (Folder, error) {
-	return Find(t.Context(), Request{Model: "owner/name", Files: []string{"config", "extra", "weights"}, Optional: []string{"extra"}, Repair: repair})
+	folder, err := Find(t.Context(), Request{Model: "owner/name", Files: []string{"config"}, Repair: repair})
+	if err == nil {
+		err = folder.FetchIfAny(t.Context(), "extra")
+	}
+	if err == nil {
+		err = folder.Fetch(t.Context(), "weights")
+	}
+	return folder, err
 }
 
 // expect checks that the model arrives whole, after exactly these requests for its weights.
@@ -173,7 +180,7 @@ func TestRepairReplacesADamagedFile(t *testing.T) {
 	h := newFakeHub(t)
 	folder := fixture.Must(find(t, false))
 	fixture.Write(folder.Path("weights"), weights[1:])
-	if err := folder.Verify("weights"); err == nil || !strings.Contains(folder.Blame("weights", err).Error(), "inktrace pull owner/name@"+commit) {
+	if err := folder.Verify("weights"); err == nil || !strings.Contains(folder.Blame("weights", err).Error(), "inktrace pull") {
 		t.Errorf("got %v", err)
 	}
 	h.expect(t, true, "", "")

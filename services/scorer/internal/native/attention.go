@@ -11,15 +11,24 @@ import (
 const queryRows = 4 * kernel.TileRows
 
 // project computes a block's queries, keys and values, and turns the first two by their positions.
-func (w *worker) project(l *linear, qkv, x kernel.Matrix, b block) {
-	l.Mul(qkv.RowRange(b.from, b.to), w.quantize(l, x))
+func (w *worker) project(l layer, qkv, x kernel.Matrix, b block) {
+	l.qkv.Mul(qkv.RowRange(b.from, b.to), w.quantize(l.qkv, x))
 	c, half := w.config, w.config.headWidth()/2
 	scale := float32(1 / math.Sqrt(float64(c.HeadSize)))
 	for _, s := range b.segments {
 		for position := s.from; position < s.to; position++ {
 			row := qkv.Row(s.start + position)
 			cos, sin := w.activations.cos.Row(position), w.activations.sin.Row(position)
+			for i, bias := range l.biases {
+				row[i] += bias
+			}
 			for head := 0; head < c.valuesAt(); head += 2 * half {
+				if values := row[head:][:2*half]; l.headGains != nil {
+					factor := 1 / w.rms(values, c.HeadSize)
+					for i, gain := range l.headGains[head:][:2*half] {
+						values[i] *= factor * gain
+					}
+				}
 				kernel.Rope(row[head:head+half], row[head+half:], cos, sin)
 			}
 			kernel.Scale(row[:c.keysAt()], scale)

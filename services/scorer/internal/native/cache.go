@@ -15,6 +15,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/inktrace/inktrace/internal/kernel"
+	"github.com/inktrace/inktrace/services/scorer/internal/checkpoint"
 )
 
 // packVersion must rise whenever packing changes.
@@ -28,16 +29,11 @@ type packCache struct {
 	stamp [sha256.Size]byte
 }
 
-func newPackCache(dir string, source *os.File, c config) (packCache, error) {
-	info, err := source.Stat()
-	if err != nil {
-		return packCache{}, err
-	}
-	path, err := filepath.Abs(source.Name())
-	name := sha256.Sum256([]byte(kernel.Name() + path))
+func newPackCache(dir string, source *checkpoint.Checkpoint) (packCache, error) {
+	place, stamp, err := source.Identity()
 	return packCache{
-		path:  filepath.Join(dir, fmt.Sprintf("%x.packed", name[:12])),
-		stamp: sha256.Sum256(fmt.Append(nil, packVersion, info.Size(), info.ModTime().UnixNano(), c)),
+		path:  filepath.Join(dir, fmt.Sprintf("%.12x.packed", sha256.Sum256([]byte(kernel.Name()+place)))),
+		stamp: sha256.Sum256(fmt.Append(nil, packVersion, stamp)),
 	}, err
 }
 

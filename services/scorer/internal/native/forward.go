@@ -39,7 +39,7 @@ func (w *worker) run(stage int, b block) error {
 
 	switch {
 	case stage < w.depth:
-		w.project(w.weights.layers[stage].qkv, w.qkv(stage), x, b)
+		w.project(w.weights.layers[stage], w.qkv(stage), x, b)
 	case w.batch.StopLayer == 0:
 		w.predict(b)
 	}
@@ -71,11 +71,15 @@ func (w *worker) quantize(l *linear, x kernel.Matrix) *kernel.Quantized {
 	w.input.Set(x, l.gain)
 	if l.norm != nil {
 		for r := range x.Rows {
-			meanSquare := float64(kernel.Dot(x.Row(r), x.Row(r))) / float64(w.config.Hidden)
-			w.input.Scales[r] /= float32(math.Sqrt(meanSquare + w.config.Epsilon))
+			w.input.Scales[r] /= w.rms(x.Row(r), w.config.Hidden)
 		}
 	}
 	return &w.input
+}
+
+// rms is the root mean square of a row with n values besides its padding.
+func (w *worker) rms(row []float32, n int) float32 {
+	return float32(math.Sqrt(float64(kernel.Dot(row, row))/float64(n) + w.config.Epsilon))
 }
 
 func (w *worker) feedForward(l layer, x kernel.Matrix) {

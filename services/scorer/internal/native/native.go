@@ -1,45 +1,27 @@
-// Package native runs Llama-architecture models on the CPU, in Go, with int8 products.
+// Package native runs Llama and Qwen models on the CPU, in Go, with int8 products.
 package native
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
-	"os"
-	"runtime"
 
 	"github.com/edsrzf/mmap-go"
 
 	"github.com/inktrace/inktrace/internal/kernel"
 	"github.com/inktrace/inktrace/services/scorer/internal/backend"
-	"github.com/inktrace/inktrace/services/scorer/internal/hub"
-	"github.com/inktrace/inktrace/services/scorer/internal/safetensors"
+	"github.com/inktrace/inktrace/services/scorer/internal/checkpoint"
 )
 
 // Name is what users call this backend.
 const Name = "native"
-
-// The files that this backend needs.
-const (
-	ConfigFile  = "config.json"
-	WeightsFile = "model.safetensors"
-)
-
-// Options say how a model is run.
-type Options struct {
-	// Threads is the number of cores to use. 0 means all.
-	Threads int
-	// CacheDir keeps the packed weights. Empty packs them at every start.
-	CacheDir string
-}
 
 // Model is a loaded model. It implements backend.Backend.
 type Model struct {
 	config  config
 	weights *weights
 	threads int
-	file    *os.File
+	source  *checkpoint.Checkpoint
 	packed  mmap.MMap
 	sibling *Model
 
@@ -48,52 +30,24 @@ type Model struct {
 	workers     []worker
 }
 
-// Check returns an error unless the ConfigFile in folder describes a model that this backend runs.
-func Check(folder hub.Folder) error {
-	_, err := readConfig(folder)
-	return err
-}
-
-func readConfig(folder hub.Folder) (c config, err error) {
-	data, err := os.ReadFile(folder.Path(ConfigFile))
-	if err == nil {
-		c, err = parseConfig(data)
-	}
-	if err != nil {
-		return c, folder.Blame(ConfigFile, err)
-	}
-	return c, nil
-}
-
-// Open loads the model in folder.
-func Open(folder hub.Folder, options Options) (*Model, error) {
-	c, err := readConfig(folder)
-	if err != nil {
-		return nil, err
-	}
-	m := &Model{config: c, threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0))}
+// Open loads a checkpoint, which it closes with the model, or at once if it fails.
+func Open(source *checkpoint.Checkpoint, options backend.Options) (*Model, error) {
+	m := &Model{config: config{source.Config}, threads: options.Threads, source: source}
 	for range m.threads {
 		m.workers = append(m.workers, worker{Model: m})
 	}
-	if m.file, err = os.Open(folder.Path(WeightsFile)); err != nil {
-		return nil, folder.Blame(WeightsFile, err)
-	}
-	if err := m.load(folder, options.CacheDir); err != nil {
-		return nil, errors.Join(folder.Blame(WeightsFile, err), m.Close())
+	if err := m.load(options.CacheDir); err != nil {
+		return nil, errors.Join(err, m.Close())
 	}
 	return m, nil
 }
 
 // load maps the packed weights, packing them first if no sound copy is cached.
-func (m *Model) load(folder hub.Folder, cacheDir string) error {
-	tensors, err := safetensors.Read(m.file)
-	if err != nil {
+func (m *Model) load(cacheDir string) (err error) {
+	if m.weights, err = findWeights(m.config, m.source); err != nil {
 		return err
 	}
-	if m.weights, err = findWeights(m.config, tensors); err != nil {
-		return err
-	}
-	cache, err := newPackCache(cacheDir, m.file, m.config)
+	cache, err := newPackCache(cacheDir, m.source)
 	if err != nil {
 		return err
 	}
@@ -105,7 +59,7 @@ func (m *Model) load(folder hub.Folder, cacheDir string) error {
 		}
 	}
 
-	if err := folder.Verify(WeightsFile); err != nil {
+	if err := m.source.Verify(); err != nil {
 		return err
 	}
 	// Outside the heap, the weights do not count towards when the collector runs.
@@ -114,7 +68,7 @@ func (m *Model) load(folder hub.Folder, cacheDir string) error {
 	}
 	m.weights.use(m.packed)
 	if err := m.pack(); err != nil {
-		return err
+		return m.source.Blame(err)
 	}
 	if cacheDir != "" {
 		if err := cache.save(m.packed); err != nil {
@@ -126,12 +80,9 @@ func (m *Model) load(folder hub.Folder, cacheDir string) error {
 
 // Info describes the model.
 func (m *Model) Info() backend.Info {
-	c := m.config
-	return backend.Info{
-		Name: Name, Device: fmt.Sprintf("cpu %s, %d threads", kernel.Name(), m.threads),
-		Vocabulary: c.Vocabulary, Layers: c.Layers, Hidden: c.Hidden, Context: c.Context,
-		BatchTokens: max(2048, blockRows*m.threads),
-	}
+	info := m.config.Info()
+	info.Name, info.Device, info.BatchTokens = Name, fmt.Sprintf("cpu %s, %d threads", kernel.Name(), m.threads), max(2048, blockRows*m.threads)
+	return info
 }
 
 // Adopt makes sibling, which has as many threads, the model that cross-entropies come from.
@@ -149,7 +100,7 @@ func (m *Model) Adopt(sibling *Model) error {
 
 // Close frees the model.
 func (m *Model) Close() error {
-	errs := []error{m.file.Close()}
+	errs := []error{m.source.Close()}
 	if m.packed != nil {
 		errs = append(errs, m.packed.Unmap())
 	}

@@ -119,7 +119,8 @@ func (m *Model) extendAngles(positions int) {
 	width := c.headWidth() / 2
 	for position := a.cos.Rows; position < positions; position++ {
 		for i := range width {
-			sin, cos := math.Sincos(float64(position) * math.Pow(c.Theta, -2*float64(i)/float64(c.HeadSize)))
+			angle, _ := c.Frequency(i)
+			sin, cos := math.Sincos(float64(position) * angle)
 			a.cos.Data, a.sin.Data = append(a.cos.Data, float32(cos)), append(a.sin.Data, float32(sin))
 		}
 		for _, table := range []*kernel.Matrix{&a.cos, &a.sin} {

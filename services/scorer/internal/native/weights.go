@@ -3,12 +3,14 @@ package native
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/inktrace/inktrace/internal/kernel"
+	"github.com/inktrace/inktrace/services/scorer/internal/checkpoint"
 	"github.com/inktrace/inktrace/services/scorer/internal/safetensors"
 )
 
-// weights are a Llama model's, as the forward pass uses them.
+// weights are a model's, as the forward pass uses them.
 type weights struct {
 	// embeddings stay in the file: a pass needs only a row for each token.
 	embeddings safetensors.Tensor
@@ -19,6 +21,8 @@ type weights struct {
 
 type layer struct {
 	qkv, attentionOut, gateUp, down *linear
+	// These are laid out as a row of qkv is. Qwen2 has the first, and Qwen3 the second, for queries and keys.
+	biases, headGains []float32
 }
 
 // linear is a matrix product, with the RMS normalisation before it if there is one.
@@ -41,8 +45,8 @@ type source struct {
 	outputAt func(int) int // a row's padded position
 }
 
-// findWeights locates every tensor that c implies. It reads none of them.
-func findWeights(c config, file *safetensors.File) (*weights, error) {
+// findWeights locates every tensor that c implies. It reads only those that are not packed.
+func findWeights(c config, file *checkpoint.Checkpoint) (*weights, error) {
 	var failure error
 	find := func(name string, shape ...int) *safetensors.Tensor {
 		tensor, err := file.Tensor(name+".weight", shape...)
@@ -78,12 +82,42 @@ func findWeights(c config, file *safetensors.File) (*weights, error) {
 				part(name+"mlp.down_proj", c.Hidden, c.Intermediate, 0, same)),
 		})
 	}
-	head := "lm_head"
-	if c.Tied && !file.Has(head+".weight") {
-		head = "model.embed_tokens"
+	for i := 0; i < c.Layers && failure == nil; i++ {
+		failure = w.layers[i].readExtras(c, file, fmt.Sprintf("model.layers.%d.self_attn.", i))
 	}
+	head := strings.TrimSuffix(file.Head(), ".weight")
 	w.head = add(find("model.norm", c.Hidden), c.Hidden, same, c.Vocabulary, part(head, c.Vocabulary, c.Hidden, 0, same))
 	return w, failure
+}
+
+// readExtras reads what Qwen's attention has beyond Llama's.
+func (l *layer) readExtras(c config, file *checkpoint.Checkpoint, prefix string) (failure error) {
+	// read puts a tensor into the heads from an offset on, repeating it if it has the size of one.
+	read := func(row []float32, offset, heads int, name string, size int) {
+		values := make([]float32, size)
+		tensor, err := file.Tensor(prefix+name, size)
+		if err == nil {
+			if err = tensor.ReadAt(values, 0); err != nil {
+				err = file.Blame(err)
+			}
+		}
+		failure = cmp.Or(failure, err)
+		for i := range heads * c.HeadSize {
+			row[offset+c.inHeads(i)] = values[i%size]
+		}
+	}
+	if c.HasBiases() {
+		l.biases = make([]float32, c.qkvWidth())
+		read(l.biases, 0, c.Heads, "q_proj.bias", c.Heads*c.HeadSize)
+		read(l.biases, c.keysAt(), c.KeyHeads, "k_proj.bias", c.KeyHeads*c.HeadSize)
+		read(l.biases, c.valuesAt(), c.KeyHeads, "v_proj.bias", c.KeyHeads*c.HeadSize)
+	}
+	if c.HasHeadNorms() {
+		l.headGains = make([]float32, c.valuesAt())
+		read(l.headGains, 0, c.Heads, "q_norm.weight", c.HeadSize)
+		read(l.headGains, c.keysAt(), c.KeyHeads, "k_norm.weight", c.HeadSize)
+	}
+	return failure
 }
 
 // size is the number of bytes that the packed weights take.

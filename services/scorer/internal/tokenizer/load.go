@@ -1,11 +1,14 @@
 package tokenizer
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"strings"
 
 	"github.com/dlclark/regexp2/v2"
@@ -28,15 +31,17 @@ type definition struct {
 		ID      uint32 `json:"id"`
 		Content string `json:"content"`
 	} `json:"added_tokens"`
-	Model struct {
-		Type         string            `json:"type"`
-		Vocabulary   map[string]uint32 `json:"vocab"`
-		Merges       []mergeRule       `json:"merges"`
-		IgnoreMerges bool              `json:"ignore_merges"`
-		ByteFallback bool              `json:"byte_fallback"`
-		WordPrefix   string            `json:"continuing_subword_prefix"`
-		WordSuffix   string            `json:"end_of_word_suffix"`
-	} `json:"model"`
+	Model bpe `json:"model"`
+}
+
+type bpe struct {
+	Type         string            `json:"type"`
+	Vocabulary   map[string]uint32 `json:"vocab"`
+	Merges       []mergeRule       `json:"merges"`
+	IgnoreMerges bool              `json:"ignore_merges"`
+	ByteFallback bool              `json:"byte_fallback"`
+	WordPrefix   string            `json:"continuing_subword_prefix"`
+	WordSuffix   string            `json:"end_of_word_suffix"`
 }
 
 // mergeRule is written as "a b" or as ["a", "b"].
@@ -52,25 +57,35 @@ func (r *mergeRule) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// Load reads the tokenizer in folder.
-func Load(folder hub.Folder) (*Tokenizer, error) {
+// Load reads the tokenizer in a directory of folder.
+func Load(ctx context.Context, folder hub.Folder, dir string) (*Tokenizer, error) {
+	file, configFile := path.Join(dir, File), path.Join(dir, ConfigFile)
+	if err := cmp.Or(folder.Fetch(ctx, file), folder.FetchIfAny(ctx, configFile)); err != nil {
+		return nil, err
+	}
 	var d definition
-	if err := readJSON(folder.Path(File), &d); err != nil {
-		return nil, folder.Blame(File, err)
+	if err := readJSON(folder.Path(file), &d); err != nil {
+		return nil, folder.Blame(file, err)
 	}
 	t, err := d.build()
 	if err != nil {
-		return nil, folder.Blame(File, err)
+		return nil, folder.Blame(file, err)
 	}
-	if t.Prefix == nil {
-		if t.Prefix, err = d.configuredPrefix(folder.Path(ConfigFile)); err != nil {
-			return nil, folder.Blame(ConfigFile, err)
+	prefix := d.PostProcessor.prefix()
+	if prefix == nil {
+		if prefix, err = d.configuredPrefix(folder.Path(configFile)); err != nil {
+			return nil, folder.Blame(configFile, err)
 		}
 	}
-	for _, id := range t.Prefix {
+	t.setPrefix(prefix)
+	return t, nil
+}
+
+func (t *Tokenizer) setPrefix(prefix []uint32) {
+	t.Prefix = prefix
+	for _, id := range prefix {
 		t.Size = max(t.Size, int(id)+1)
 	}
-	return t, nil
 }
 
 func readJSON(path string, into any) error {
@@ -86,15 +101,21 @@ func (d *definition) build() (*Tokenizer, error) {
 	if model.Type != "BPE" || model.ByteFallback || model.WordPrefix+model.WordSuffix != "" {
 		return nil, fmt.Errorf("a tokenizer other than byte-level BPE is %w", errors.ErrUnsupported)
 	}
-	if normalizers := d.Normalizer.flatten(); len(normalizers) > 0 {
-		return nil, fmt.Errorf("the normalizer %q is %w", normalizers[0].Type, errors.ErrUnsupported)
+	normalizers := d.Normalizer.flatten()
+	for _, n := range normalizers {
+		if n.Type != "NFC" {
+			return nil, fmt.Errorf("the normalizer %q is %w", n.Type, errors.ErrUnsupported)
+		}
 	}
 	patterns, err := d.PreTokenizer.patterns()
 	if err != nil {
 		return nil, err
 	}
+	return model.build(patterns, len(normalizers) > 0)
+}
 
-	t := &Tokenizer{Prefix: d.PostProcessor.prefix(), merges: make(map[pair]merge, len(model.Merges))}
+func (model bpe) build(patterns []string, nfc bool) (*Tokenizer, error) {
+	t := &Tokenizer{nfc: nfc, merges: make(map[pair]merge, len(model.Merges))}
 	for _, pattern := range patterns {
 		splitter, err := regexp2.Compile(pattern)
 		if err != nil {

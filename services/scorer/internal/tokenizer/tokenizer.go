@@ -6,6 +6,7 @@ import (
 	"maps"
 
 	"github.com/dlclark/regexp2/v2"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Tokenizer turns texts into tokens. It is safe for concurrent use.
@@ -15,6 +16,7 @@ type Tokenizer struct {
 	// Size is one more than the largest id.
 	Size int
 
+	nfc       bool
 	splitters []*regexp2.Regexp // each cuts the pieces that the one before left
 	bytes     [256]int32        // each byte's token, or absent
 	merges    map[pair]merge
@@ -30,9 +32,30 @@ type Tokens struct {
 
 // Encode tokenizes text, which must be valid UTF-8.
 func (t *Tokenizer) Encode(text string) (Tokens, error) {
+	var origins []uint32
+	if t.nfc && !norm.NFC.IsNormalString(text) {
+		text, origins = compose(text)
+	}
 	e := encoder{Tokenizer: t}
 	err := e.split(text, 0, t.splitters)
+	for i := 0; origins != nil && i < len(e.tokens.Offsets); i++ {
+		e.tokens.Offsets[i] = origins[e.tokens.Offsets[i]]
+	}
 	return e.tokens, err
+}
+
+// compose returns text in NFC, and for each of its bytes an offset within what it was made from.
+func compose(text string) (composed string, origins []uint32) {
+	var out []byte
+	for start := 0; start < len(text); {
+		end, from := start+norm.NFC.NextBoundaryInString(text[start:], true), len(out)
+		out = append(out, norm.NFC.String(text[start:end])...)
+		for i := range len(out) - from {
+			origins = append(origins, uint32(min(start+i, end-1)))
+		}
+		start = end
+	}
+	return string(out), origins
 }
 
 // Equal reports whether both tokenizers have the same tokens and merges.

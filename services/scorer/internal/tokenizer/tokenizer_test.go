@@ -15,7 +15,7 @@ func load(t *testing.T, top, model string) *Tokenizer {
 	fixture.Write(filepath.Join(folder.Dir, File), `{`+top+`, "model": {"type": "BPE", `+model+`
 		"vocab": {"a": 0, "b": 1, "c": 2, "Ġ": 3, "1": 4, "bc": 5, "ab": 6, "aa": 7, "Ġa": 8, "11": 9, "abc": 10},
 		"merges": ["b c", ["a", "b"], "a a", "Ġ a", "1 1"]}}`)
-	return fixture.Must(Load(folder))
+	return fixture.Must(Load(t.Context(), folder, "."))
 }
 
 func TestEncode(t *testing.T) {

@@ -398,7 +398,7 @@ func (x *PooledStates) GetStates() []byte {
 // What a scorer's answers depend on.
 type Model struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The Hugging Face name, or the name of the local folder.
+	// The Hugging Face name, or the name of the local folder, and that of the file if one was chosen.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// The Hugging Face commit, or for a local folder "local-" and a hash of samples of its weights.
 	Revision string `protobuf:"bytes,2,opt,name=revision,proto3" json:"revision,omitempty"`
@@ -417,7 +417,9 @@ type Model struct {
 	// Whether every window opens with a beginning-of-text token.
 	AddsBos bool `protobuf:"varint,9,opt,name=adds_bos,json=addsBos,proto3" json:"adds_bos,omitempty"`
 	// The name and revision of a second model with the same tokenizer, joined by "@". Empty if there is none.
-	Sibling       string `protobuf:"bytes,10,opt,name=sibling,proto3" json:"sibling,omitempty"`
+	Sibling string `protobuf:"bytes,10,opt,name=sibling,proto3" json:"sibling,omitempty"`
+	// Set if the model's graph does not show its layers, so that it gives only statistics.
+	NoStates      bool `protobuf:"varint,11,opt,name=no_states,json=noStates,proto3" json:"no_states,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -522,6 +524,13 @@ func (x *Model) GetSibling() string {
 	return ""
 }
 
+func (x *Model) GetNoStates() bool {
+	if x != nil {
+		return x.NoStates
+	}
+	return false
+}
+
 // Asks for the scorer's description.
 type GetInfoRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -614,6 +623,180 @@ func (x *GetInfoResponse) GetDevice() string {
 	return ""
 }
 
+// Asks for the state of the scorer's hardware.
+type GetTelemetryRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetTelemetryRequest) Reset() {
+	*x = GetTelemetryRequest{}
+	mi := &file_inktrace_scorer_v1_scorer_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetTelemetryRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetTelemetryRequest) ProtoMessage() {}
+
+func (x *GetTelemetryRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_inktrace_scorer_v1_scorer_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetTelemetryRequest.ProtoReflect.Descriptor instead.
+func (*GetTelemetryRequest) Descriptor() ([]byte, []int) {
+	return file_inktrace_scorer_v1_scorer_proto_rawDescGZIP(), []int{7}
+}
+
+// The state of the scorer's hardware.
+type GetTelemetryResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Absent on the CPU, and without NVML.
+	Gpu           *Gpu `protobuf:"bytes,1,opt,name=gpu,proto3" json:"gpu,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetTelemetryResponse) Reset() {
+	*x = GetTelemetryResponse{}
+	mi := &file_inktrace_scorer_v1_scorer_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetTelemetryResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetTelemetryResponse) ProtoMessage() {}
+
+func (x *GetTelemetryResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_inktrace_scorer_v1_scorer_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetTelemetryResponse.ProtoReflect.Descriptor instead.
+func (*GetTelemetryResponse) Descriptor() ([]byte, []int) {
+	return file_inktrace_scorer_v1_scorer_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *GetTelemetryResponse) GetGpu() *Gpu {
+	if x != nil {
+		return x.Gpu
+	}
+	return nil
+}
+
+// A card, or a MIG partition of one. Its figures include other processes' use.
+type Gpu struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The UUID that the scorer is pinned to.
+	Uuid string `protobuf:"bytes,1,opt,name=uuid,proto3" json:"uuid,omitempty"`
+	// The product's name.
+	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// Memory in use, without what the driver reserves.
+	UsedBytes uint64 `protobuf:"varint,3,opt,name=used_bytes,json=usedBytes,proto3" json:"used_bytes,omitempty"`
+	// Memory that can still be had.
+	FreeBytes uint64 `protobuf:"varint,4,opt,name=free_bytes,json=freeBytes,proto3" json:"free_bytes,omitempty"`
+	// All of its memory.
+	TotalBytes uint64 `protobuf:"varint,5,opt,name=total_bytes,json=totalBytes,proto3" json:"total_bytes,omitempty"`
+	// The share of recent time in which it ran a kernel, from 0 to 1. Absent under MIG.
+	Utilization   *float64 `protobuf:"fixed64,6,opt,name=utilization,proto3,oneof" json:"utilization,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Gpu) Reset() {
+	*x = Gpu{}
+	mi := &file_inktrace_scorer_v1_scorer_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Gpu) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Gpu) ProtoMessage() {}
+
+func (x *Gpu) ProtoReflect() protoreflect.Message {
+	mi := &file_inktrace_scorer_v1_scorer_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Gpu.ProtoReflect.Descriptor instead.
+func (*Gpu) Descriptor() ([]byte, []int) {
+	return file_inktrace_scorer_v1_scorer_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Gpu) GetUuid() string {
+	if x != nil {
+		return x.Uuid
+	}
+	return ""
+}
+
+func (x *Gpu) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Gpu) GetUsedBytes() uint64 {
+	if x != nil {
+		return x.UsedBytes
+	}
+	return 0
+}
+
+func (x *Gpu) GetFreeBytes() uint64 {
+	if x != nil {
+		return x.FreeBytes
+	}
+	return 0
+}
+
+func (x *Gpu) GetTotalBytes() uint64 {
+	if x != nil {
+		return x.TotalBytes
+	}
+	return 0
+}
+
+func (x *Gpu) GetUtilization() float64 {
+	if x != nil && x.Utilization != nil {
+		return *x.Utilization
+	}
+	return 0
+}
+
 var File_inktrace_scorer_v1_scorer_proto protoreflect.FileDescriptor
 
 const file_inktrace_scorer_v1_scorer_proto_rawDesc = "" +
@@ -649,7 +832,7 @@ const file_inktrace_scorer_v1_scorer_proto_rawDesc = "" +
 	"\x0fcross_entropies\x18\v \x03(\x02R\x0ecrossEntropies\">\n" +
 	"\fPooledStates\x12\x16\n" +
 	"\x06tokens\x18\x01 \x01(\rR\x06tokens\x12\x16\n" +
-	"\x06states\x18\x02 \x01(\fR\x06states\"\x9a\x02\n" +
+	"\x06states\x18\x02 \x01(\fR\x06states\"\xb7\x02\n" +
 	"\x05Model\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
 	"\brevision\x18\x02 \x01(\tR\brevision\x12\x18\n" +
@@ -662,14 +845,30 @@ const file_inktrace_scorer_v1_scorer_proto_rawDesc = "" +
 	"\aoverlap\x18\b \x01(\rR\aoverlap\x12\x19\n" +
 	"\badds_bos\x18\t \x01(\bR\aaddsBos\x12\x18\n" +
 	"\asibling\x18\n" +
-	" \x01(\tR\asibling\"\x10\n" +
+	" \x01(\tR\asibling\x12\x1b\n" +
+	"\tno_states\x18\v \x01(\bR\bnoStates\"\x10\n" +
 	"\x0eGetInfoRequest\"Z\n" +
 	"\x0fGetInfoResponse\x12/\n" +
 	"\x05model\x18\x01 \x01(\v2\x19.inktrace.scorer.v1.ModelR\x05model\x12\x16\n" +
-	"\x06device\x18\x02 \x01(\tR\x06device2\xcb\x01\n" +
+	"\x06device\x18\x02 \x01(\tR\x06device\"\x15\n" +
+	"\x13GetTelemetryRequest\"A\n" +
+	"\x14GetTelemetryResponse\x12)\n" +
+	"\x03gpu\x18\x01 \x01(\v2\x17.inktrace.scorer.v1.GpuR\x03gpu\"\xc3\x01\n" +
+	"\x03Gpu\x12\x12\n" +
+	"\x04uuid\x18\x01 \x01(\tR\x04uuid\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1d\n" +
+	"\n" +
+	"used_bytes\x18\x03 \x01(\x04R\tusedBytes\x12\x1d\n" +
+	"\n" +
+	"free_bytes\x18\x04 \x01(\x04R\tfreeBytes\x12\x1f\n" +
+	"\vtotal_bytes\x18\x05 \x01(\x04R\n" +
+	"totalBytes\x12%\n" +
+	"\vutilization\x18\x06 \x01(\x01H\x00R\vutilization\x88\x01\x01B\x0e\n" +
+	"\f_utilization2\xae\x02\n" +
 	"\rScorerService\x12f\n" +
 	"\rTokenLogprobs\x12(.inktrace.scorer.v1.TokenLogprobsRequest\x1a).inktrace.scorer.v1.TokenLogprobsResponse0\x01\x12R\n" +
-	"\aGetInfo\x12\".inktrace.scorer.v1.GetInfoRequest\x1a#.inktrace.scorer.v1.GetInfoResponseBAZ?github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1;scorerv1b\x06proto3"
+	"\aGetInfo\x12\".inktrace.scorer.v1.GetInfoRequest\x1a#.inktrace.scorer.v1.GetInfoResponse\x12a\n" +
+	"\fGetTelemetry\x12'.inktrace.scorer.v1.GetTelemetryRequest\x1a(.inktrace.scorer.v1.GetTelemetryResponseBAZ?github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1;scorerv1b\x06proto3"
 
 var (
 	file_inktrace_scorer_v1_scorer_proto_rawDescOnce sync.Once
@@ -683,7 +882,7 @@ func file_inktrace_scorer_v1_scorer_proto_rawDescGZIP() []byte {
 	return file_inktrace_scorer_v1_scorer_proto_rawDescData
 }
 
-var file_inktrace_scorer_v1_scorer_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_inktrace_scorer_v1_scorer_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_inktrace_scorer_v1_scorer_proto_goTypes = []any{
 	(*TokenLogprobsRequest)(nil),  // 0: inktrace.scorer.v1.TokenLogprobsRequest
 	(*Range)(nil),                 // 1: inktrace.scorer.v1.Range
@@ -692,21 +891,27 @@ var file_inktrace_scorer_v1_scorer_proto_goTypes = []any{
 	(*Model)(nil),                 // 4: inktrace.scorer.v1.Model
 	(*GetInfoRequest)(nil),        // 5: inktrace.scorer.v1.GetInfoRequest
 	(*GetInfoResponse)(nil),       // 6: inktrace.scorer.v1.GetInfoResponse
+	(*GetTelemetryRequest)(nil),   // 7: inktrace.scorer.v1.GetTelemetryRequest
+	(*GetTelemetryResponse)(nil),  // 8: inktrace.scorer.v1.GetTelemetryResponse
+	(*Gpu)(nil),                   // 9: inktrace.scorer.v1.Gpu
 }
 var file_inktrace_scorer_v1_scorer_proto_depIdxs = []int32{
 	1, // 0: inktrace.scorer.v1.TokenLogprobsRequest.pooled_ranges:type_name -> inktrace.scorer.v1.Range
 	3, // 1: inktrace.scorer.v1.TokenLogprobsResponse.pooled_states:type_name -> inktrace.scorer.v1.PooledStates
 	4, // 2: inktrace.scorer.v1.TokenLogprobsResponse.model:type_name -> inktrace.scorer.v1.Model
 	4, // 3: inktrace.scorer.v1.GetInfoResponse.model:type_name -> inktrace.scorer.v1.Model
-	0, // 4: inktrace.scorer.v1.ScorerService.TokenLogprobs:input_type -> inktrace.scorer.v1.TokenLogprobsRequest
-	5, // 5: inktrace.scorer.v1.ScorerService.GetInfo:input_type -> inktrace.scorer.v1.GetInfoRequest
-	2, // 6: inktrace.scorer.v1.ScorerService.TokenLogprobs:output_type -> inktrace.scorer.v1.TokenLogprobsResponse
-	6, // 7: inktrace.scorer.v1.ScorerService.GetInfo:output_type -> inktrace.scorer.v1.GetInfoResponse
-	6, // [6:8] is the sub-list for method output_type
-	4, // [4:6] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	9, // 4: inktrace.scorer.v1.GetTelemetryResponse.gpu:type_name -> inktrace.scorer.v1.Gpu
+	0, // 5: inktrace.scorer.v1.ScorerService.TokenLogprobs:input_type -> inktrace.scorer.v1.TokenLogprobsRequest
+	5, // 6: inktrace.scorer.v1.ScorerService.GetInfo:input_type -> inktrace.scorer.v1.GetInfoRequest
+	7, // 7: inktrace.scorer.v1.ScorerService.GetTelemetry:input_type -> inktrace.scorer.v1.GetTelemetryRequest
+	2, // 8: inktrace.scorer.v1.ScorerService.TokenLogprobs:output_type -> inktrace.scorer.v1.TokenLogprobsResponse
+	6, // 9: inktrace.scorer.v1.ScorerService.GetInfo:output_type -> inktrace.scorer.v1.GetInfoResponse
+	8, // 10: inktrace.scorer.v1.ScorerService.GetTelemetry:output_type -> inktrace.scorer.v1.GetTelemetryResponse
+	8, // [8:11] is the sub-list for method output_type
+	5, // [5:8] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_inktrace_scorer_v1_scorer_proto_init() }
@@ -714,13 +919,14 @@ func file_inktrace_scorer_v1_scorer_proto_init() {
 	if File_inktrace_scorer_v1_scorer_proto != nil {
 		return
 	}
+	file_inktrace_scorer_v1_scorer_proto_msgTypes[9].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_inktrace_scorer_v1_scorer_proto_rawDesc), len(file_inktrace_scorer_v1_scorer_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   7,
+			NumMessages:   10,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -21,6 +21,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	ScorerService_TokenLogprobs_FullMethodName = "/inktrace.scorer.v1.ScorerService/TokenLogprobs"
 	ScorerService_GetInfo_FullMethodName       = "/inktrace.scorer.v1.ScorerService/GetInfo"
+	ScorerService_GetTelemetry_FullMethodName  = "/inktrace.scorer.v1.ScorerService/GetTelemetry"
 )
 
 // ScorerServiceClient is the client API for ScorerService service.
@@ -37,6 +38,8 @@ type ScorerServiceClient interface {
 	TokenLogprobs(ctx context.Context, in *TokenLogprobsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[TokenLogprobsResponse], error)
 	// Describes the model and how it is run.
 	GetInfo(ctx context.Context, in *GetInfoRequest, opts ...grpc.CallOption) (*GetInfoResponse, error)
+	// Reads the state of the GPU, through NVML.
+	GetTelemetry(ctx context.Context, in *GetTelemetryRequest, opts ...grpc.CallOption) (*GetTelemetryResponse, error)
 }
 
 type scorerServiceClient struct {
@@ -76,6 +79,16 @@ func (c *scorerServiceClient) GetInfo(ctx context.Context, in *GetInfoRequest, o
 	return out, nil
 }
 
+func (c *scorerServiceClient) GetTelemetry(ctx context.Context, in *GetTelemetryRequest, opts ...grpc.CallOption) (*GetTelemetryResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetTelemetryResponse)
+	err := c.cc.Invoke(ctx, ScorerService_GetTelemetry_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // ScorerServiceServer is the server API for ScorerService service.
 // All implementations must embed UnimplementedScorerServiceServer
 // for forward compatibility.
@@ -90,6 +103,8 @@ type ScorerServiceServer interface {
 	TokenLogprobs(*TokenLogprobsRequest, grpc.ServerStreamingServer[TokenLogprobsResponse]) error
 	// Describes the model and how it is run.
 	GetInfo(context.Context, *GetInfoRequest) (*GetInfoResponse, error)
+	// Reads the state of the GPU, through NVML.
+	GetTelemetry(context.Context, *GetTelemetryRequest) (*GetTelemetryResponse, error)
 	mustEmbedUnimplementedScorerServiceServer()
 }
 
@@ -105,6 +120,9 @@ func (UnimplementedScorerServiceServer) TokenLogprobs(*TokenLogprobsRequest, grp
 }
 func (UnimplementedScorerServiceServer) GetInfo(context.Context, *GetInfoRequest) (*GetInfoResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetInfo not implemented")
+}
+func (UnimplementedScorerServiceServer) GetTelemetry(context.Context, *GetTelemetryRequest) (*GetTelemetryResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetTelemetry not implemented")
 }
 func (UnimplementedScorerServiceServer) mustEmbedUnimplementedScorerServiceServer() {}
 func (UnimplementedScorerServiceServer) testEmbeddedByValue()                       {}
@@ -156,6 +174,24 @@ func _ScorerService_GetInfo_Handler(srv interface{}, ctx context.Context, dec fu
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ScorerService_GetTelemetry_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetTelemetryRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ScorerServiceServer).GetTelemetry(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ScorerService_GetTelemetry_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ScorerServiceServer).GetTelemetry(ctx, req.(*GetTelemetryRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // ScorerService_ServiceDesc is the grpc.ServiceDesc for ScorerService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -166,6 +202,10 @@ var ScorerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetInfo",
 			Handler:    _ScorerService_GetInfo_Handler,
+		},
+		{
+			MethodName: "GetTelemetry",
+			Handler:    _ScorerService_GetTelemetry_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{
