@@ -26,7 +26,7 @@ func (c *detectCommand) Run(ctx context.Context) error {
 	if c.Server != "" && (p.Weights != "" || p.hasRewriter()) {
 		return errors.New("a server uses its own weights and rewriter; give those flags to `inktrace serve`")
 	}
-	var s stack
+	s := stack{client: c.client()}
 	defer s.close()
 	conn, err := connect(&s, c.Server, func() (*detector.Detector, error) { return s.newDetector(ctx, p) })
 	if err != nil {

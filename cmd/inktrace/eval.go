@@ -33,7 +33,7 @@ func (c *evalCommand) Run(ctx context.Context) error {
 			return err
 		}
 	}
-	var s stack
+	s := stack{client: c.client()}
 	defer s.close()
 	j, err := c.start(ctx, &s, "")
 	if err != nil {

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"os"
 	"slices"
 	"time"
 
+	"github.com/inktrace/inktrace/internal/serving"
 	"github.com/inktrace/inktrace/services/detector"
 	"github.com/inktrace/inktrace/services/rewriter"
 	"github.com/inktrace/inktrace/services/scorer"
@@ -20,10 +22,14 @@ type modelFlags struct {
 	Library      string `placeholder:"DIR" help:"Where the shared libraries of llama.cpp or ONNX Runtime are."`
 	GPU          string `name:"gpu" placeholder:"INDEX|UUID" help:"The GPU to run on. The default is the CPU."`
 	Threads      int    `placeholder:"N" help:"How many cores the model uses. The default is all."`
+
+	maxQueued int
 }
 
 func (f modelFlags) scorerConfig() scorer.Config {
-	return scorer.Config{Model: f.Model, Sibling: f.SiblingModel, Backend: f.Backend, Library: f.Library, GPU: f.GPU, Threads: f.Threads}
+	return scorer.Config{
+		Model: f.Model, Sibling: f.SiblingModel, Backend: f.Backend, Library: f.Library, GPU: f.GPU, Threads: f.Threads, MaxQueuedTokens: f.maxQueued,
+	}
 }
 
 // forMethods returns f with a sibling model if the methods need one, and only then.
@@ -62,6 +68,24 @@ func (f rewriterFlags) newRewriter() (*rewriter.Rewriter, error) {
 		return nil, errors.New(`--rewriter-body must be a JSON object, such as {"temperature": 0.7}`)
 	}
 	return rewriter.New(config)
+}
+
+// clientFlags say who this process is to other servers, and whom it trusts.
+type clientFlags struct {
+	APIKeyFile string `name:"api-key-file" group:"Guards" placeholder:"FILE" help:"The key to call other servers with, in place of INKTRACE_API_KEY."`
+	TLSCA      string `name:"tls-ca" group:"Guards" placeholder:"FILE" help:"Calls other servers with TLS, and trusts this authority."`
+	TLSCert    string `name:"tls-cert" group:"Guards" placeholder:"FILE" help:"This process's certificate. A server then serves only TLS."`
+	TLSKey     string `name:"tls-key" group:"Guards" placeholder:"FILE" help:"That certificate's private key."`
+}
+
+func (f clientFlags) client() serving.Client {
+	return serving.Client{Key: os.Getenv("INKTRACE_API_KEY"), KeyFile: f.APIKeyFile, AuthorityFile: f.TLSCA, CertFile: f.TLSCert, CertKeyFile: f.TLSKey}
+}
+
+// serverFlags let a command use a running server.
+type serverFlags struct {
+	Server string `placeholder:"HOST:PORT" help:"The gRPC address of a running server, to use in place of a model of one's own."`
+	clientFlags
 }
 
 // weightsFlag says which trained weights a detector in this process uses.

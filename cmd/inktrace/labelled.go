@@ -21,7 +21,7 @@ type labFlags struct {
 	methodFlags
 	PerSource int    `placeholder:"N" help:"Use at most this many texts of each source and label."`
 	Cache     string `placeholder:"DIR" help:"Keep the model's output here, so that later runs on the same texts skip scoring."`
-	Server    string `placeholder:"HOST:PORT" help:"The gRPC address of a running scorer, to use in place of a model of one's own."`
+	serverFlags
 	modelFlags
 	rewriterFlags
 }

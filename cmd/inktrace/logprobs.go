@@ -12,6 +12,7 @@ import (
 	"github.com/inktrace/inktrace/cmd/inktrace/internal/input"
 	"github.com/inktrace/inktrace/cmd/inktrace/internal/terminal"
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
+	"github.com/inktrace/inktrace/internal/admission"
 	"github.com/inktrace/inktrace/internal/wire"
 )
 
@@ -21,21 +22,24 @@ type logprobsCommand struct {
 }
 
 func (c *logprobsCommand) Run(ctx context.Context) error {
-	var s stack
+	s := stack{client: c.client()}
 	defer s.close()
 	client, err := s.scorer(ctx, c.Server, c.modelFlags)
 	if err != nil {
 		return err
 	}
 	return c.answerEach(ctx, func(ctx context.Context, r input.Record) ([]byte, error) {
-		stream, err := client.TokenLogprobs(ctx, &scorerv1.TokenLogprobsRequest{Text: r.Text})
-		if err != nil {
-			return nil, err
-		}
 		whole := &scorerv1.TokenLogprobsResponse{}
-		err = wire.Receive(stream, func(part *scorerv1.TokenLogprobsResponse) error {
-			proto.Merge(whole, part)
-			return nil
+		err := admission.Retry(admission.Patient(ctx), func() error {
+			whole.Reset()
+			stream, err := client.TokenLogprobs(ctx, &scorerv1.TokenLogprobsRequest{Text: r.Text})
+			if err != nil {
+				return err
+			}
+			return wire.Receive(stream, func(part *scorerv1.TokenLogprobsResponse) error {
+				proto.Merge(whole, part)
+				return nil
+			})
 		})
 		switch {
 		case err != nil:

@@ -1,98 +1,132 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"net"
 	"net/http"
+	"runtime"
+	"sync/atomic"
 	"time"
 
-	"google.golang.org/grpc"
+	"go.opentelemetry.io/contrib/instrumentation/net/http/otelhttp"
 
+	"github.com/inktrace/inktrace/cmd/inktrace/internal/observe"
+	"github.com/inktrace/inktrace/internal/admission"
 	"github.com/inktrace/inktrace/internal/serving"
+	"github.com/inktrace/inktrace/internal/wire"
 	"github.com/inktrace/inktrace/services/detector"
 )
 
 type serveCommand struct {
-	Service     string `arg:"" optional:"" enum:"all,detector,scorer,rewriter" default:"all" help:"detector, scorer or rewriter. The default is all."`
-	GRPC        string `name:"grpc" placeholder:"HOST:PORT" help:"Where to serve gRPC. The default is 127.0.0.1:50051, or port 50052 for a scorer and 50053 for a rewriter."`
-	HTTP        string `name:"http" default:"127.0.0.1:8080" help:"Where the detector serves JSON."`
-	Scorer      string `default:"127.0.0.1:50052" help:"The scorer that a detector alone uses."`
-	Rewriter    string `placeholder:"HOST:PORT" help:"The rewriter that a detector alone uses. The default is none."`
-	AllowRemote bool   `help:"Allow addresses other than loopback. There is no authentication or TLS, so something else must guard them."`
+	Service string `arg:"" optional:"" enum:"all,detector,scorer,rewriter" default:"all" help:"detector, scorer or rewriter. The default is all."`
+	listenFlags
+	Scorer          string        `default:"127.0.0.1:50052" help:"The scorers that a detector alone uses: a name for all of them, or a list."`
+	Rewriter        string        `placeholder:"HOST:PORT" help:"The rewriters that a detector uses. The default is none."`
+	MaxQueuedTokens int           `placeholder:"N" help:"How many tokens may wait for the model before calls are refused. The default is eight passes' worth."`
+	DrainDelay      time.Duration `default:"0s" help:"How long to go on taking calls after SIGTERM, while balancers learn that the server is not ready."`
+	LogFormat       string        `enum:"text,json" default:"text" help:"text or json."`
+	LogLevel        slog.Level    `default:"info" help:"debug, which has a line for each call, info, warn or error."`
+	clientFlags
 	modelFlags
 	rewriterFlags
 	weightsFlag
 }
 
-// drainTime is how long running calls may take once the server is told to stop.
-const drainTime = 20 * time.Second
-
+// Run starts things in the reverse of the order in which they must stop.
 func (c *serveCommand) Run(ctx context.Context) error {
-	s := stack{grace: drainTime}
+	observe.Log(c.LogFormat == "json", c.LogLevel)
+	// With every thread in the model, a refusal or a probe would wait for Go's scheduler.
+	c.Threads, c.maxQueued = cmp.Or(c.Threads, runtime.GOMAXPROCS(0)), c.MaxQueuedTokens
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
+
+	s := stack{grace: cmp.Or(c.Timeout, 24*time.Hour), client: c.client(), isServer: true}
 	defer s.close()
-	// Listening comes first, so that a wrong address is not found only after a download.
-	grpcListener, httpListener, err := c.listenAll(ctx, &s)
+	guards, err := c.guards(c.clientFlags)
 	if err != nil {
+		return err
+	}
+	// Listening comes before loading, so that a wrong address is not found only after a download.
+	l, err := c.listenAll(ctx, &s, c.Service)
+	if err != nil {
+		return err
+	}
+	failure := make(chan error, 3)
+	var public atomic.Pointer[serving.Server]
+	if err := c.observe(ctx, &s, l, &public, failure); err != nil {
 		return err
 	}
 	services, err := c.start(ctx, &s)
 	if err != nil {
 		return err
 	}
-	server, conn, err := s.serve(services...)
+
+	server, conn, err := s.serve(guards, services...)
 	if err != nil {
 		return err
 	}
-
-	failure := make(chan error, 2)
-	go func() { failure <- server.Serve(grpcListener) }()
-	slog.Info("serving", "grpc", grpcListener.Addr().String())
-	if httpListener != nil {
-		if err := serveJSON(ctx, &s, conn, httpListener, failure); err != nil {
+	if c.Service == "detector" {
+		server.SetReady(false)
+		go warmOnceItCan(ctx, services[0].(*detector.Detector), server)
+	}
+	public.Store(server)
+	go func() { failure <- server.Serve(l.grpc) }()
+	slog.Info("serving", "grpc", l.grpc.Addr().String())
+	if l.http != nil {
+		gateway, err := detector.NewGateway(context.WithoutCancel(ctx), conn)
+		if err != nil {
 			return err
 		}
+		web := guards.ServeHTTP(l.http, otelhttp.NewHandler(guards.GuardBodies(gateway), "gateway"), !c.isGuarded(), failure)
+		s.onClose(func() { web.Stop(s.grace) })
+		slog.Info("serving", "http", l.http.Addr().String())
 	}
+
 	select {
 	case <-ctx.Done():
+		slog.Info("stopping once the calls in progress are done; a second signal stops at once")
+		server.Retire()
+		time.Sleep(c.DrainDelay)
 		return nil
 	case err := <-failure:
 		return err
 	}
 }
 
-func (c *serveCommand) listenAll(ctx context.Context, s *stack) (grpcListener, httpListener net.Listener, err error) {
-	if usual, alone := map[string]string{"scorer": "127.0.0.1:50052", "rewriter": "127.0.0.1:50053"}[c.Service]; alone {
-		grpcListener, err = c.listen(ctx, s, c.GRPC, usual)
-		return grpcListener, nil, err
+// observe starts telemetry, and the admin server, which answers while the model loads.
+func (c *serveCommand) observe(ctx context.Context, s *stack, l listeners, public *atomic.Pointer[serving.Server], failure chan<- error) error {
+	name := "inktrace"
+	if c.Service != "all" {
+		name += "-" + c.Service
 	}
-	if grpcListener, err = c.listen(ctx, s, c.GRPC, "127.0.0.1:50051"); err == nil {
-		httpListener, err = c.listen(ctx, s, c.HTTP, "127.0.0.1:8080")
-	}
-	return grpcListener, httpListener, err
-}
-
-func (c *serveCommand) listen(ctx context.Context, s *stack, address, usual string) (net.Listener, error) {
-	if address == "" {
-		address = usual
-	}
-	if host, port, err := net.SplitHostPort(address); err == nil && host == "" && !c.AllowRemote {
-		address = net.JoinHostPort("127.0.0.1", port)
-	}
-	resolved, err := net.ResolveTCPAddr("tcp", address)
+	telemetry, err := observe.Start(ctx, name)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if !resolved.IP.IsLoopback() && !c.AllowRemote {
-		return nil, fmt.Errorf("%s is open to other machines, and there is no authentication; add --allow-remote if something else guards it", address)
+	s.onClose(func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+		defer cancel()
+		if err := telemetry.Stop(ctx); err != nil {
+			slog.Warn("the last telemetry was not sent", "cause", err)
+		}
+	})
+	if l.admin == nil {
+		return nil
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", resolved.String())
-	if err == nil {
-		s.closers = append(s.closers, func() { listener.Close() })
-	}
-	return listener, err
+
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", telemetry.Metrics)
+	mux.HandleFunc("GET /livez", func(http.ResponseWriter, *http.Request) {})
+	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
+		if server := public.Load(); server == nil || !server.IsReady(r.Context()) {
+			http.Error(w, "not ready", http.StatusServiceUnavailable)
+		}
+	})
+	admin := serving.Config{Timeout: time.Minute}.ServeHTTP(l.admin, mux, !c.isGuarded(), failure)
+	s.onClose(func() { admin.Stop(0) })
+	slog.Info("serving", "admin", l.admin.Addr().String())
+	return nil
 }
 
 // start returns the services that were asked for.
@@ -108,7 +142,6 @@ func (c *serveCommand) start(ctx context.Context, s *stack) ([]serving.Service, 
 		if c.hasRewriter() {
 			return nil, errors.New("a detector alone reaches a chat API through `inktrace serve rewriter`; give its address as --rewriter")
 		}
-		// Its scorer may start later, so it is not warmed.
 		service, err := s.newDetector(ctx, parts{scorerAddress: c.Scorer, rewriterAddress: c.Rewriter, weightsFlag: c.weightsFlag})
 		return []serving.Service{service}, err
 	}
@@ -120,20 +153,20 @@ func (c *serveCommand) start(ctx context.Context, s *stack) ([]serving.Service, 
 	return append(s.started, service), service.Warm(ctx)
 }
 
-func serveJSON(ctx context.Context, s *stack, conn *grpc.ClientConn, listener net.Listener, failure chan<- error) error {
-	gateway, err := detector.NewGateway(ctx, conn)
-	if err != nil {
-		return err
-	}
-	server := &http.Server{Handler: gateway, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
-	go func() { failure <- server.Serve(listener) }()
-	s.closers = append(s.closers, func() {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTime)
-		defer cancel()
-		if errors.Is(server.Shutdown(ctx), context.DeadlineExceeded) {
-			server.Close()
+// warmOnceItCan is for a detector whose scorer may start later.
+func warmOnceItCan(ctx context.Context, service *detector.Detector, server *serving.Server) {
+	for said := ""; ; {
+		err := service.Warm(ctx)
+		if err == nil {
+			server.SetReady(true)
+			return
 		}
-	})
-	slog.Info("serving", "http", listener.Addr().String())
-	return nil
+		if !admission.Wait(ctx, time.Second) {
+			return
+		}
+		if message := wire.Message(err); message != said {
+			slog.Warn("not ready", "cause", message)
+			said = message
+		}
+	}
 }

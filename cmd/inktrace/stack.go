@@ -18,8 +18,12 @@ import (
 // stack is the services that a command has started, and its connections to them.
 type stack struct {
 	// grace is how long running calls may take once close has been called.
-	grace   time.Duration
-	closers []func()
+	grace time.Duration
+	// client is how it calls servers elsewhere.
+	client serving.Client
+	// isServer is set if others call it. A command's own calls are never refused.
+	isServer bool
+	closers  []func()
 	// started are the services that were started for others to call.
 	started []serving.Service
 }
@@ -31,26 +35,34 @@ func (s *stack) close() {
 	}
 }
 
+func (s *stack) onClose(closer func()) { s.closers = append(s.closers, closer) }
+
 func (s *stack) keep(conn *grpc.ClientConn, err error) (*grpc.ClientConn, error) {
 	if err == nil {
-		s.closers = append(s.closers, func() { conn.Close() })
+		s.onClose(func() { conn.Close() })
 	}
 	return conn, err
 }
 
 // serve runs services in memory, and connects to them.
-func (s *stack) serve(services ...serving.Service) (*serving.Server, *grpc.ClientConn, error) {
-	server := serving.Start(services...)
-	s.closers = append(s.closers, func() { server.Stop(s.grace) })
+func (s *stack) serve(guards serving.Config, services ...serving.Service) (*serving.Server, *grpc.ClientConn, error) {
+	server := guards.Start(services...)
+	s.onClose(func() { server.Stop(s.grace) })
 	conn, err := s.keep(server.Dial())
 	return server, conn, err
 }
 
 func (s *stack) loadScorer(ctx context.Context, config scorer.Config) (*scorer.Scorer, error) {
 	config.Progress = (&terminal.Progress{Verb: "downloading ", Bytes: true}).Update
+	if !s.isServer {
+		config.MaxQueuedTokens = -1
+	}
 	service, err := scorer.New(ctx, config)
-	if err == nil {
-		s.closers = append(s.closers, func() { service.Close() })
+	if err != nil {
+		return nil, err
+	}
+	if s.onClose(func() { service.Close() }); s.isServer {
+		err = service.Warm(ctx)
 	}
 	return service, err
 }
@@ -58,14 +70,14 @@ func (s *stack) loadScorer(ctx context.Context, config scorer.Config) (*scorer.S
 // connect returns a connection to the server at address, or if that is empty to a service that it starts.
 func connect[S serving.Service](s *stack, address string, start func() (S, error)) (*grpc.ClientConn, error) {
 	if address != "" {
-		return s.keep(serving.Dial(address))
+		return s.keep(s.client.Dial(address))
 	}
 	service, err := start()
 	if err != nil {
 		return nil, err
 	}
 	s.started = append(s.started, service)
-	_, conn, err := s.serve(service)
+	_, conn, err := s.serve(serving.Config{}, service)
 	return conn, err
 }
 

@@ -27,8 +27,8 @@ type textFlags struct {
 	Paths []string `arg:"" optional:"" name:"path" help:"Files, folders, or - for standard input, which is the default."`
 	Text  *string  `help:"A text to read, before any paths."`
 	formatFlag
-	JSON   bool   `help:"Print one line of JSON for each text."`
-	Server string `placeholder:"HOST:PORT" help:"The gRPC address of a running server, to use in place of a model of one's own."`
+	JSON bool `help:"Print one line of JSON for each text."`
+	serverFlags
 
 	keepRewrites bool
 }

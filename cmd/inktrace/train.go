@@ -33,7 +33,7 @@ func (c *calibrateCommand) Run(ctx context.Context) error {
 
 // run does work that writes weights files, and reports on them.
 func (c *trainCommand) run(ctx context.Context, missingLabel string, work func(*job) (*lab.Training, error)) error {
-	var s stack
+	s := stack{client: c.client()}
 	defer s.close()
 	j, err := c.start(ctx, &s, missingLabel)
 	if err != nil {

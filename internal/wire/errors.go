@@ -3,13 +3,17 @@
 package wire
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/protoadapt"
+	"google.golang.org/protobuf/types/known/durationpb"
 
 	inktracev1 "github.com/inktrace/inktrace/gen/go/inktrace/v1"
 )
@@ -19,6 +23,7 @@ type Reason = inktracev1.ErrorReason
 
 // The reasons, as errors.proto describes them.
 const (
+	Unspecified         = inktracev1.ErrorReason_ERROR_REASON_UNSPECIFIED
 	EmptyText           = inktracev1.ErrorReason_ERROR_REASON_EMPTY_TEXT
 	NotText             = inktracev1.ErrorReason_ERROR_REASON_NOT_TEXT
 	TextTooLong         = inktracev1.ErrorReason_ERROR_REASON_TEXT_TOO_LONG
@@ -31,6 +36,11 @@ const (
 	RewriterUnavailable = inktracev1.ErrorReason_ERROR_REASON_REWRITER_UNAVAILABLE
 	RewriterDenied      = inktracev1.ErrorReason_ERROR_REASON_REWRITER_DENIED
 	TooFewRewrites      = inktracev1.ErrorReason_ERROR_REASON_TOO_FEW_REWRITES
+	Overloaded          = inktracev1.ErrorReason_ERROR_REASON_OVERLOADED
+	RateLimited         = inktracev1.ErrorReason_ERROR_REASON_RATE_LIMITED
+	Unauthenticated     = inktracev1.ErrorReason_ERROR_REASON_UNAUTHENTICATED
+	Stopping            = inktracev1.ErrorReason_ERROR_REASON_STOPPING
+	Internal            = inktracev1.ErrorReason_ERROR_REASON_INTERNAL
 )
 
 var reasonCodes = map[Reason]codes.Code{
@@ -46,6 +56,11 @@ var reasonCodes = map[Reason]codes.Code{
 	RewriterUnavailable: codes.Unavailable,
 	RewriterDenied:      codes.FailedPrecondition,
 	TooFewRewrites:      codes.FailedPrecondition,
+	Overloaded:          codes.ResourceExhausted,
+	RateLimited:         codes.ResourceExhausted,
+	Unauthenticated:     codes.Unauthenticated,
+	Stopping:            codes.Unavailable,
+	Internal:            codes.Internal,
 }
 
 const domain = "inktrace"
@@ -53,12 +68,29 @@ const domain = "inktrace"
 // Errorf returns a gRPC status that carries reason. The message must never
 // quote a user's text, since callers log errors.
 func Errorf(reason Reason, format string, args ...any) error {
-	plain := status.New(reasonCodes[reason], fmt.Sprintf(format, args...))
-	detailed, err := plain.WithDetails(&errdetails.ErrorInfo{Reason: reason.String(), Domain: domain})
-	if err != nil {
-		panic(fmt.Sprint("wire: no code for ", reason))
-	}
+	return newError(reason, fmt.Sprintf(format, args...))
+}
+
+// RetryErrorf is Errorf for a refusal, with a hint of how long to wait.
+func RetryErrorf(reason Reason, wait time.Duration, format string, args ...any) error {
+	return newError(reason, fmt.Sprintf(format, args...), &errdetails.RetryInfo{RetryDelay: durationpb.New(wait)})
+}
+
+func newError(reason Reason, message string, details ...protoadapt.MessageV1) error {
+	plain := status.New(cmp.Or(reasonCodes[reason], codes.Unknown), message)
+	info := &errdetails.ErrorInfo{Reason: reason.String(), Domain: domain}
+	detailed, _ := plain.WithDetails(append([]protoadapt.MessageV1{info}, details...)...) // it fails only for the code OK
 	return detailed.Err()
+}
+
+// RetryAfter returns the hint of an error that has one.
+func RetryAfter(err error) (wait time.Duration, refused bool) {
+	for _, detail := range status.Convert(err).Details() {
+		if info, ok := detail.(*errdetails.RetryInfo); ok {
+			return info.GetRetryDelay().AsDuration(), true
+		}
+	}
+	return 0, false
 }
 
 // ReasonOf returns the reason that err carries, or the unspecified one.
@@ -68,7 +100,7 @@ func ReasonOf(err error) Reason {
 			return Reason(inktracev1.ErrorReason_value[info.GetReason()])
 		}
 	}
-	return inktracev1.ErrorReason_ERROR_REASON_UNSPECIFIED
+	return Unspecified
 }
 
 // Message returns what err says, without gRPC's prefix.
@@ -89,9 +121,11 @@ func IsAboutText(err error) bool {
 	return reason == EmptyText || reason == NotText || reason == TextTooLong || reason == TooFewRewrites
 }
 
-// Unreachable gives gRPC's own error for a service that is down a reason, and leaves any other as it is.
+// Unreachable turns the failure to reach a service, or to be let in by it, into an error
+// that a caller will not take for one about itself. It leaves any other as it is.
 func Unreachable(err error, reason Reason, service string) error {
-	if status.Code(err) == codes.Unavailable && ReasonOf(err) == inktracev1.ErrorReason_ERROR_REASON_UNSPECIFIED {
+	own := ReasonOf(err)
+	if status.Code(err) == codes.Unavailable && own == Unspecified || own == Stopping || own == Unauthenticated {
 		return Errorf(reason, "the %s cannot be reached: %s", service, Message(err))
 	}
 	return err

@@ -9,12 +9,16 @@ import (
 	"log/slog"
 	"slices"
 
+	"go.opentelemetry.io/otel/metric"
 	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc"
+	"google.golang.org/protobuf/proto"
 
 	detectorv1 "github.com/inktrace/inktrace/gen/go/inktrace/detector/v1"
 	rewriterv1 "github.com/inktrace/inktrace/gen/go/inktrace/rewriter/v1"
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
+	"github.com/inktrace/inktrace/internal/admission"
+	"github.com/inktrace/inktrace/internal/telemetry"
 	"github.com/inktrace/inktrace/internal/wire"
 	"github.com/inktrace/inktrace/services/detector/internal/method"
 	"github.com/inktrace/inktrace/services/detector/internal/profile"
@@ -25,6 +29,11 @@ import (
 
 // DefaultRate is the false-positive rate for callers who name none.
 const DefaultRate = verdict.DefaultRate
+
+// These bound the detector's memory, which is some twenty times the size of the texts that it holds. The scorer bounds the work.
+const mostBytes, leastBytes = 12 * wire.MaxTextBytes, 8 << 10
+
+var verdicts = telemetry.Must(telemetry.Meter.Int64Counter("inktrace.verdicts", metric.WithDescription("Verdicts, by method and outcome.")))
 
 // Config says what a detector uses.
 type Config struct {
@@ -43,6 +52,7 @@ type Detector struct {
 	scorer   scorerv1.ScorerServiceClient
 	rewriter rewriterv1.RewriterServiceClient
 	library  *profile.Library
+	gate     *admission.Gate
 
 	binding  *semaphore.Weighted // guards reader and profiles; unlike a mutex, callers can stop waiting
 	reader   *reading.Reader
@@ -55,7 +65,10 @@ func New(config Config) (*Detector, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Detector{scorer: config.Scorer, rewriter: config.Rewriter, library: library, binding: semaphore.NewWeighted(1)}, nil
+	return &Detector{
+		scorer: config.Scorer, rewriter: config.Rewriter, library: library, binding: semaphore.NewWeighted(1),
+		gate: admission.NewGate("detector", mostBytes, "bytes of texts"),
+	}, nil
 }
 
 // Register adds the service to a gRPC server.
@@ -65,6 +78,15 @@ func (d *Detector) Register(server grpc.ServiceRegistrar) {
 
 // Detect implements the DetectorService.
 func (d *Detector) Detect(ctx context.Context, request *detectorv1.DetectRequest) (*detectorv1.DetectResponse, error) {
+	ticket, err := d.gate.Enter(max(proto.Size(request), leastBytes))
+	if err != nil {
+		return nil, err
+	}
+	defer ticket.Release()
+	return d.detect(ctx, request)
+}
+
+func (d *Detector) detect(ctx context.Context, request *detectorv1.DetectRequest) (*detectorv1.DetectResponse, error) {
 	if len(request.GetExtraMethods()) > len(method.Kinds) {
 		return nil, wire.Errorf(wire.InvalidField, "extra_methods has more entries than there are methods")
 	}
@@ -73,10 +95,11 @@ func (d *Detector) Detect(ctx context.Context, request *detectorv1.DetectRequest
 	if err := cmp.Or(err, verdict.CheckRate(rate)); err != nil {
 		return nil, err
 	}
+	_, prepared := telemetry.Stage(ctx, "prepare")
 	subject, err := method.Prepare(request.GetText(), kinds, rewrites.Source{
 		Own: request.GetRewrites(), Rewriter: d.rewriter, Count: int(request.GetRewriteCount()),
 	})
-	if err != nil {
+	if prepared(); err != nil {
 		return nil, err
 	}
 	profiles, err := d.bind(ctx, kinds)
@@ -84,6 +107,8 @@ func (d *Detector) Detect(ctx context.Context, request *detectorv1.DetectRequest
 		return nil, err
 	}
 
+	ctx, judged := telemetry.Stage(ctx, "judge")
+	defer judged()
 	responses, err := verdict.Judge(ctx, profiles[0].Reader.Read, subject, profiles, rate)
 	if errors.Is(err, reading.ErrModelChanged) {
 		d.forget(ctx)
@@ -93,6 +118,7 @@ func (d *Detector) Detect(ctx context.Context, request *detectorv1.DetectRequest
 	}
 	for _, response := range responses {
 		response.Id = request.GetId()
+		verdicts.Add(ctx, 1, telemetry.With("method", response.GetMethod(), "verdict", response.GetVerdict().String()))
 	}
 	responses[0].ExtraResults = responses[1:]
 	return responses[0], nil

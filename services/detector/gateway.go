@@ -8,6 +8,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/health/grpc_health_v1"
 
+	"github.com/inktrace/inktrace/internal/serving"
 	"github.com/inktrace/inktrace/internal/wire"
 	gateway "github.com/inktrace/inktrace/services/detector/internal/gateway/v1"
 )
@@ -19,9 +20,10 @@ func NewGateway(ctx context.Context, conn *grpc.ClientConn) (http.Handler, error
 		// Unknown fields are refused: a misspelt fpr must not fall back to the default.
 		runtime.WithMarshalerOption(runtime.MIMEWildcard, &runtime.JSONPb{MarshalOptions: wire.JSON}),
 		runtime.WithHealthzEndpoint(grpc_health_v1.NewHealthClient(conn)),
+		runtime.WithErrorHandler(func(_ context.Context, _ *runtime.ServeMux, _ runtime.Marshaler, w http.ResponseWriter, _ *http.Request, err error) {
+			serving.WriteError(w, err)
+		}),
+		runtime.WithDisablePathLengthFallback(), // so that a body that curl calls a form is still read as JSON
 	)
-	if err := gateway.RegisterDetectorServiceHandler(ctx, mux, conn); err != nil {
-		return nil, err
-	}
-	return http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(mux, wire.MaxMessageBytes)), nil
+	return mux, gateway.RegisterDetectorServiceHandler(ctx, mux, conn)
 }

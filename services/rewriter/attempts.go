@@ -9,7 +9,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	rewriterv1 "github.com/inktrace/inktrace/gen/go/inktrace/rewriter/v1"
+	"github.com/inktrace/inktrace/internal/admission"
 	"github.com/inktrace/inktrace/internal/rewrite"
+	"github.com/inktrace/inktrace/internal/safe"
 	"github.com/inktrace/inktrace/services/rewriter/internal/chat"
 )
 
@@ -36,27 +38,27 @@ type outcome struct {
 var errDenied = errors.New("every other request would be denied too")
 
 // rewriteAll tries for count rewrites side by side.
-func (r *Rewriter) rewriteAll(ctx context.Context, text string, count int) []outcome {
+func (r *Rewriter) rewriteAll(ctx context.Context, text string, count int) ([]outcome, error) {
 	outcomes := make([]outcome, count)
 	group, ctx := errgroup.WithContext(ctx)
 	for i := range outcomes {
 		o := &outcomes[i]
-		group.Go(func() (err error) {
+		group.Go(safe.Func(ctx, func() (err error) {
 			o.text, o.cached = r.cache.get(ctx, text, i, func() string {
 				err = r.try(ctx, text, o)
 				return o.text
 			})
 			if o.text == "" && ctx.Err() != nil {
-				o.failures = append(o.failures, &rewriterv1.Failure{Kind: chat.Unavailable, Message: errLate.Error()})
+				o.failures = append(o.failures, &rewriterv1.Failure{Kind: chat.Unavailable, Message: "the chat API did not answer before the deadline"})
 			}
 			return err
-		})
+		}))
 	}
-	_ = group.Wait() // the outcomes say what failed
-	return outcomes
+	if err := group.Wait(); !errors.Is(err, errDenied) {
+		return outcomes, err
+	}
+	return outcomes, nil // they say what was denied
 }
-
-var errLate = errors.New("the chat API did not answer in time for the deadline")
 
 // try repeats a request until it gives a rewrite or is not worth repeating.
 func (r *Rewriter) try(ctx context.Context, text string, o *outcome) error {
@@ -87,7 +89,7 @@ func (r *Rewriter) try(ctx context.Context, text string, o *outcome) error {
 			return nil
 		case failure.Kind != chat.Unavailable:
 			replies++
-		case attempt+1 < mostAttempts && !wait(ctx, max(failure.RetryAfter, firstWait<<attempt+rand.N(firstWait/2))):
+		case failure.RetryAfter > longestWait || attempt+1 < mostAttempts && !admission.Wait(ctx, max(failure.RetryAfter, firstWait<<attempt+rand.N(firstWait/2))):
 			return nil
 		}
 	}
@@ -105,17 +107,4 @@ func (r *Rewriter) send(ctx context.Context, text string) (chat.Reply, error) {
 	}
 	// Room for the longest rewrite that would be accepted, and for chatter.
 	return r.chat.Complete(ctx, instruction+text, 2*len(text)/3+384)
-}
-
-// wait reports whether it has waited. It does not begin a wait that is too long.
-func wait(ctx context.Context, pause time.Duration) bool {
-	if deadline, set := ctx.Deadline(); pause > longestWait || set && pause > time.Until(deadline) {
-		return false
-	}
-	select {
-	case <-time.After(pause):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

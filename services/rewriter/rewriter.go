@@ -14,6 +14,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	rewriterv1 "github.com/inktrace/inktrace/gen/go/inktrace/rewriter/v1"
+	"github.com/inktrace/inktrace/internal/admission"
 	"github.com/inktrace/inktrace/internal/rewrite"
 	"github.com/inktrace/inktrace/internal/wire"
 	"github.com/inktrace/inktrace/services/rewriter/internal/chat"
@@ -29,6 +30,9 @@ const (
 
 // maxTextBytes bounds what one call can cost.
 const maxTextBytes = 16 << 10
+
+// waitingPerSlot is how many rewrites may be wanted for each request that can run.
+const waitingPerSlot = 64
 
 // Config says which chat API to use, and how hard. A number that is 0 means its default.
 type Config struct {
@@ -55,6 +59,7 @@ type Rewriter struct {
 	rewriterv1.UnimplementedRewriterServiceServer
 
 	chat  *chat.Client
+	gate  *admission.Gate
 	slots *semaphore.Weighted
 	pace  *rate.Limiter
 	cache *cache
@@ -75,6 +80,7 @@ func New(config Config) (*Rewriter, error) {
 	concurrency, perMinute := cmp.Or(config.Concurrency, DefaultConcurrency), cmp.Or(config.PerMinute, DefaultPerMinute)
 	return &Rewriter{
 		chat: client, slots: semaphore.NewWeighted(int64(concurrency)), cache: newCache(cmp.Or(config.CacheSize, DefaultCacheSize)),
+		gate: admission.NewGate("rewriter", waitingPerSlot*concurrency, "rewrites"),
 		// The burst lets one text's requests go side by side.
 		pace: rate.NewLimiter(rate.Limit(perMinute)/60, min(max(perMinute/60, rewrite.DefaultCount), perMinute)),
 	}, nil
@@ -94,11 +100,20 @@ func (r *Rewriter) Rewrite(caller context.Context, request *rewriterv1.RewriteRe
 	if err := cmp.Or(wire.CheckText(text), rewrite.CheckCount(count)); err != nil {
 		return nil, err
 	}
+	ticket, err := r.gate.Enter(count)
+	if err != nil {
+		return nil, err
+	}
+	defer ticket.Release()
 	ctx, cancel := answerInTime(caller)
 	defer cancel()
+	outcomes, err := r.rewriteAll(ctx, text, count)
+	if err != nil {
+		return nil, err
+	}
 
 	response := &rewriterv1.RewriteResponse{Model: r.chat.Model, Usage: &rewriterv1.Usage{}}
-	for _, o := range r.rewriteAll(ctx, text, count) {
+	for _, o := range outcomes {
 		if o.text != "" {
 			response.Rewrites = append(response.Rewrites, o.text)
 		}

@@ -36,7 +36,7 @@ func TestTelemetryIsServedOrAbsent(t *testing.T) {
 
 	model := fixture.Must(load(t.Context(), Config{Model: fixture.TinyModel(t, nil)}))
 	model.options.GPU = &gpu.GPU{Card: &gpu.Card{UUID: "MIG-1", Read: func() (gpu.Reading, error) { return gpu.Reading{Used: 3, Free: 4, Total: 8}, nil }}}
-	card, metrics := observe(serve(t, fixture.Must(assemble(model))))
+	card, metrics := observe(serve(t, fixture.Must(assemble(model, 0))))
 	used := metrics["hw.gpu.memory.usage"].(metricdata.Sum[int64]).DataPoints[0]
 	if id, _ := used.Attributes.Value("hw.id"); used.Value != 3 || id.AsString() != "MIG-1" || metrics["hw.gpu.utilization"] != nil ||
 		card.UsedBytes != 3 || card.FreeBytes != 4 || card.TotalBytes != 8 || card.Utilization != nil {
@@ -57,7 +57,7 @@ func (e exhausted) Run(batch backend.Batch) ([]backend.Result, error) {
 func TestRunningOutOfMemoryFailsOneBatch(t *testing.T) {
 	model := fixture.Must(load(t.Context(), Config{Model: fixture.TinyModel(t, nil)}))
 	model.backend = exhausted{model.backend}
-	c := serve(t, fixture.Must(assemble(model)))
+	c := serve(t, fixture.Must(assemble(model, 0)))
 	if _, err := c.parts(&request{Text: letters(1, 200)}); wire.ReasonOf(err) != wire.BackendFailed || len(c.score("abc").Logprobs) != 2 {
 		t.Error(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
+	"github.com/inktrace/inktrace/internal/telemetry"
 	"github.com/inktrace/inktrace/internal/wire"
 	"github.com/inktrace/inktrace/services/scorer/internal/backend"
 	"github.com/inktrace/inktrace/services/scorer/internal/queue"
@@ -21,11 +22,22 @@ func (s *Scorer) TokenLogprobs(request *scorerv1.TokenLogprobsRequest, stream gr
 	if err := s.check(request); err != nil {
 		return err
 	}
-	tokens, err := s.tokenizer.Encode(request.GetText())
+	// An estimate comes first, so that a refusal costs no tokenizing.
+	const bytesPerToken = 4
+	ticket, err := s.gate.Enter(s.load(len(request.GetText()) / bytesPerToken))
 	if err != nil {
+		return err
+	}
+	defer ticket.Release()
+	_, tokenized := telemetry.Stage(stream.Context(), "tokenize")
+	tokens, err := s.tokenizer.Encode(request.GetText())
+	if tokenized(); err != nil {
 		return wire.Errorf(wire.NotText, "the tokenizer could not split the text")
 	}
 	a := newAnswer(request, s.info.GetModel(), tokens, stream.Send)
+	if err := ticket.Resize(s.load(len(a.tokens.IDs))); err != nil {
+		return err
+	}
 
 	var layers []int
 	for _, layer := range slices.Concat(request.GetTokenLayers(), request.GetPooledLayers()) {
@@ -45,6 +57,9 @@ func (s *Scorer) TokenLogprobs(request *scorerv1.TokenLogprobsRequest, stream gr
 	}
 	return a.finish()
 }
+
+// load is what a text adds to the queue: one window at most, and something for even the shortest.
+func (s *Scorer) load(tokens int) int { return min(max(tokens, 16), s.windows.Size) }
 
 func (s *Scorer) check(request *scorerv1.TokenLogprobsRequest) error {
 	if err := wire.CheckText(request.GetText()); err != nil {
@@ -89,7 +104,9 @@ func (s *Scorer) run(ctx context.Context, sequence backend.Sequence, depth backe
 	case ctx.Err() != nil:
 		return result, status.FromContextError(ctx.Err()).Err()
 	case errors.Is(err, queue.ErrClosed):
-		return result, wire.Errorf(wire.ScorerUnavailable, "%v", err)
+		return result, wire.Errorf(wire.Stopping, "%v", err)
+	case wire.ReasonOf(err) == wire.Internal:
+		return result, err
 	case err != nil:
 		return result, wire.Errorf(wire.BackendFailed, "the model failed: %v", err)
 	case !result.Finite():

@@ -122,7 +122,7 @@ func TestNumbersThatAreNotFiniteAreAnError(t *testing.T) {
 	} {
 		model := fixture.Must(load(t.Context(), Config{Model: fixture.TinyModel(t, nil)}))
 		model.backend = spoiled{model.backend, spoil}
-		c := serve(t, fixture.Must(assemble(model)))
+		c := serve(t, fixture.Must(assemble(model, 0)))
 		if parts, err := c.parts(&request{Text: "some text", TokenLayers: []uint32{1}}); wire.ReasonOf(err) != wire.BackendFailed || len(parts) > 0 {
 			t.Errorf("a bad %s gave %d parts and %v", name, len(parts), err)
 		}

@@ -6,11 +6,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 
 	"go.opentelemetry.io/otel/metric"
 	"google.golang.org/grpc"
 
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
+	"github.com/inktrace/inktrace/internal/admission"
 	"github.com/inktrace/inktrace/services/scorer/internal/backend"
 	"github.com/inktrace/inktrace/services/scorer/internal/gpu"
 	"github.com/inktrace/inktrace/services/scorer/internal/queue"
@@ -40,6 +42,8 @@ type Config struct {
 	GPU string
 	// Threads is the number of cores to use. 0 means all.
 	Threads int
+	// MaxQueuedTokens is how many may wait for the model, or be in it. 0 means eight passes' worth, and less than 0 no limit.
+	MaxQueuedTokens int
 	// Repair checks a downloaded model against its hashes again, and replaces damaged files.
 	Repair bool
 	// Progress is told how much of a file has been downloaded. Nil reports nothing.
@@ -52,6 +56,7 @@ type Scorer struct {
 
 	tokenizer *tokenizer.Tokenizer
 	windows   window.Plan
+	gate      *admission.Gate
 	queue     *queue.Queue
 	info      *scorerv1.GetInfoResponse
 	card      *gpu.Card // nil without a GPU that NVML knows
@@ -70,14 +75,18 @@ func New(ctx context.Context, config Config) (*Scorer, error) {
 			return nil, errors.Join(err, model.backend.Close())
 		}
 	}
-	return assemble(model)
+	return assemble(model, config.MaxQueuedTokens)
 }
 
-func assemble(model *loaded) (s *Scorer, err error) {
+func assemble(model *loaded, maxQueued int) (s *Scorer, err error) {
 	info, words := model.backend.Info(), model.tokenizer
 	size := min(backend.Window, info.Context)
 	windows := window.Plan{Size: size, Overlap: size / 8, Prefix: words.Prefix}
+	if maxQueued = cmp.Or(maxQueued, 8*max(info.BatchTokens, backend.Window)); maxQueued < 0 {
+		maxQueued = math.MaxInt
+	}
 	s = &Scorer{
+		gate:      admission.NewGate("scorer", maxQueued, "queued tokens"),
 		tokenizer: words, windows: windows, queue: queue.New(model.backend),
 		info: &scorerv1.GetInfoResponse{Device: info.Device, Model: &scorerv1.Model{
 			Name: model.name, Revision: model.version, Sibling: model.sibling, Backend: info.Name,
@@ -87,8 +96,8 @@ func assemble(model *loaded) (s *Scorer, err error) {
 	}
 	if pinned := model.options.GPU; pinned != nil && pinned.Card != nil {
 		s.card = pinned.Card
-		s.observed, err = s.observeGPU()
 	}
+	s.observed, err = s.observe()
 	return s, err
 }
 
@@ -97,15 +106,16 @@ func (s *Scorer) Register(server grpc.ServiceRegistrar) {
 	scorerv1.RegisterScorerServiceServer(server, s)
 }
 
+// Warm scores a text, so that the first caller does not wait for weights to be read from disk.
+func (s *Scorer) Warm(ctx context.Context) error {
+	_, err := s.run(ctx, backend.Sequence{Tokens: make([]uint32, 16), From: 1}, backend.Depth{Sibling: s.info.GetModel().GetSibling() != ""})
+	return err
+}
+
 // GetInfo implements the ScorerService.
 func (s *Scorer) GetInfo(context.Context, *scorerv1.GetInfoRequest) (*scorerv1.GetInfoResponse, error) {
 	return s.info, nil
 }
 
 // Close frees the model.
-func (s *Scorer) Close() (err error) {
-	if s.observed != nil {
-		err = s.observed.Unregister()
-	}
-	return errors.Join(err, s.queue.Close())
-}
+func (s *Scorer) Close() error { return errors.Join(s.observed.Unregister(), s.queue.Close()) }

@@ -3,11 +3,10 @@ package scorer
 import (
 	"context"
 
-	"go.opentelemetry.io/otel"
-	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/metric"
 
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
+	"github.com/inktrace/inktrace/internal/telemetry"
 	"github.com/inktrace/inktrace/internal/wire"
 )
 
@@ -25,16 +24,21 @@ func (s *Scorer) GetTelemetry(context.Context, *scorerv1.GetTelemetryRequest) (*
 	}}, nil
 }
 
-// observeGPU reports the card's readings as metrics, until the registration is ended.
-func (s *Scorer) observeGPU() (metric.Registration, error) {
-	// An instrument fails only for a bad name.
-	meter := otel.Meter("inktrace/scorer")
-	used, _ := meter.Int64ObservableUpDownCounter("hw.gpu.memory.usage", metric.WithUnit("By"))
-	free, _ := meter.Int64ObservableUpDownCounter("inktrace.gpu.memory.free", metric.WithUnit("By"))
-	total, _ := meter.Int64ObservableUpDownCounter("hw.gpu.memory.limit", metric.WithUnit("By"))
-	busy, _ := meter.Float64ObservableGauge("hw.gpu.utilization", metric.WithUnit("1"))
-	card := metric.WithAttributes(attribute.String("hw.id", s.card.UUID), attribute.String("hw.name", s.card.Name))
-	return meter.RegisterCallback(func(_ context.Context, o metric.Observer) error {
+var (
+	queued = telemetry.Must(telemetry.Meter.Int64ObservableUpDownCounter("inktrace.scorer.queued.tokens", metric.WithDescription("Tokens that wait for the model or are in it.")))
+	used   = telemetry.Must(telemetry.Meter.Int64ObservableUpDownCounter("hw.gpu.memory.usage", metric.WithUnit("By")))
+	free   = telemetry.Must(telemetry.Meter.Int64ObservableUpDownCounter("inktrace.gpu.memory.free", metric.WithUnit("By")))
+	total  = telemetry.Must(telemetry.Meter.Int64ObservableUpDownCounter("hw.gpu.memory.limit", metric.WithUnit("By")))
+	busy   = telemetry.Must(telemetry.Meter.Float64ObservableGauge("hw.gpu.utilization", metric.WithUnit("1")))
+)
+
+// observe reports the queue and the GPU as metrics, until the registration is ended.
+func (s *Scorer) observe() (metric.Registration, error) {
+	return telemetry.Meter.RegisterCallback(func(_ context.Context, o metric.Observer) error {
+		if o.ObserveInt64(queued, s.gate.Used()); s.card == nil {
+			return nil
+		}
+		card := telemetry.With("hw.id", s.card.UUID, "hw.name", s.card.Name)
 		r, err := s.card.Read()
 		if err != nil {
 			return err
@@ -46,5 +50,5 @@ func (s *Scorer) observeGPU() (metric.Registration, error) {
 			o.ObserveFloat64(busy, *r.Utilization, card)
 		}
 		return nil
-	}, used, free, total, busy)
+	}, queued, used, free, total, busy)
 }

@@ -12,6 +12,7 @@ import (
 
 	rewriterv1 "github.com/inktrace/inktrace/gen/go/inktrace/rewriter/v1"
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
+	"github.com/inktrace/inktrace/internal/admission"
 	"github.com/inktrace/inktrace/internal/ordered"
 	"github.com/inktrace/inktrace/internal/rewrite"
 	"github.com/inktrace/inktrace/internal/wire"
@@ -110,7 +111,7 @@ func scoreAll[T any](ctx context.Context, c Config, stage string, kinds []method
 		err    error
 	}
 	recorded := slices.ContainsFunc(examples, func(e Example) bool { return len(e.Rewrites) > 0 })
-	outcomes := ordered.Map(ctx, slices.Values(examples), func(e Example) int { return len(e.Text) },
+	outcomes := ordered.Map(admission.Patient(ctx), slices.Values(examples), func(e Example) int { return len(e.Text) },
 		func(ctx context.Context, e Example) (o outcome) {
 			source := rewrites.Source{Own: e.Rewrites, Rewriter: c.Rewriter, Count: cmp.Or(c.Rewrites, rewrite.DefaultCount)}
 			var s method.Subject

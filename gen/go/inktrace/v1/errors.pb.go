@@ -33,7 +33,7 @@ const (
 	ErrorReason_ERROR_REASON_EMPTY_TEXT ErrorReason = 1
 	// INVALID_ARGUMENT: the text is binary data, or is not UTF-8.
 	ErrorReason_ERROR_REASON_NOT_TEXT ErrorReason = 2
-	// INVALID_ARGUMENT: the text is longer than 4 MiB, or for the rewriter 16 KiB.
+	// INVALID_ARGUMENT: the text is longer than 4 MiB, or for the rewriter 16 KiB; or an HTTP body is over 32 MiB.
 	ErrorReason_ERROR_REASON_TEXT_TOO_LONG ErrorReason = 3
 	// INVALID_ARGUMENT: a field other than the text is out of range. The message names it.
 	ErrorReason_ERROR_REASON_INVALID_FIELD ErrorReason = 4
@@ -44,8 +44,8 @@ const (
 	ErrorReason_ERROR_REASON_MODEL_MISMATCH ErrorReason = 6
 	// INTERNAL: the model failed, or gave numbers that are not finite.
 	ErrorReason_ERROR_REASON_BACKEND_FAILED ErrorReason = 7
-	// UNAVAILABLE: the scorer is unreachable, is stopping, or has just changed
-	// its model. The call can be repeated.
+	// UNAVAILABLE: the scorer is unreachable, does not accept the detector's key,
+	// or has just changed its model. The call can be repeated.
 	ErrorReason_ERROR_REASON_SCORER_UNAVAILABLE ErrorReason = 8
 	// FAILED_PRECONDITION: the method needs a rewriter or a sibling model, and the operator has set up none.
 	ErrorReason_ERROR_REASON_NOT_CONFIGURED ErrorReason = 9
@@ -57,6 +57,16 @@ const (
 	ErrorReason_ERROR_REASON_REWRITER_DENIED ErrorReason = 11
 	// FAILED_PRECONDITION: too few rewrites of this text were usable to give a score.
 	ErrorReason_ERROR_REASON_TOO_FEW_REWRITES ErrorReason = 12
+	// RESOURCE_EXHAUSTED: a service has all the work that it takes. A google.rpc.RetryInfo says when to try again.
+	ErrorReason_ERROR_REASON_OVERLOADED ErrorReason = 13
+	// RESOURCE_EXHAUSTED: the caller's key is past its rate. A google.rpc.RetryInfo says when to try again.
+	ErrorReason_ERROR_REASON_RATE_LIMITED ErrorReason = 14
+	// UNAUTHENTICATED: the call has no valid API key.
+	ErrorReason_ERROR_REASON_UNAUTHENTICATED ErrorReason = 15
+	// UNAVAILABLE: the server is stopping. Another can take the call.
+	ErrorReason_ERROR_REASON_STOPPING ErrorReason = 16
+	// INTERNAL: inktrace has a bug.
+	ErrorReason_ERROR_REASON_INTERNAL ErrorReason = 17
 )
 
 // Enum value maps for ErrorReason.
@@ -75,6 +85,11 @@ var (
 		10: "ERROR_REASON_REWRITER_UNAVAILABLE",
 		11: "ERROR_REASON_REWRITER_DENIED",
 		12: "ERROR_REASON_TOO_FEW_REWRITES",
+		13: "ERROR_REASON_OVERLOADED",
+		14: "ERROR_REASON_RATE_LIMITED",
+		15: "ERROR_REASON_UNAUTHENTICATED",
+		16: "ERROR_REASON_STOPPING",
+		17: "ERROR_REASON_INTERNAL",
 	}
 	ErrorReason_value = map[string]int32{
 		"ERROR_REASON_UNSPECIFIED":          0,
@@ -90,6 +105,11 @@ var (
 		"ERROR_REASON_REWRITER_UNAVAILABLE": 10,
 		"ERROR_REASON_REWRITER_DENIED":      11,
 		"ERROR_REASON_TOO_FEW_REWRITES":     12,
+		"ERROR_REASON_OVERLOADED":           13,
+		"ERROR_REASON_RATE_LIMITED":         14,
+		"ERROR_REASON_UNAUTHENTICATED":      15,
+		"ERROR_REASON_STOPPING":             16,
+		"ERROR_REASON_INTERNAL":             17,
 	}
 )
 
@@ -124,7 +144,7 @@ var File_inktrace_v1_errors_proto protoreflect.FileDescriptor
 
 const file_inktrace_v1_errors_proto_rawDesc = "" +
 	"\n" +
-	"\x18inktrace/v1/errors.proto\x12\vinktrace.v1*\xb8\x03\n" +
+	"\x18inktrace/v1/errors.proto\x12\vinktrace.v1*\xcc\x04\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12\x1b\n" +
 	"\x17ERROR_REASON_EMPTY_TEXT\x10\x01\x12\x19\n" +
@@ -139,7 +159,12 @@ const file_inktrace_v1_errors_proto_rawDesc = "" +
 	"!ERROR_REASON_REWRITER_UNAVAILABLE\x10\n" +
 	"\x12 \n" +
 	"\x1cERROR_REASON_REWRITER_DENIED\x10\v\x12!\n" +
-	"\x1dERROR_REASON_TOO_FEW_REWRITES\x10\fB<Z:github.com/inktrace/inktrace/gen/go/inktrace/v1;inktracev1b\x06proto3"
+	"\x1dERROR_REASON_TOO_FEW_REWRITES\x10\f\x12\x1b\n" +
+	"\x17ERROR_REASON_OVERLOADED\x10\r\x12\x1d\n" +
+	"\x19ERROR_REASON_RATE_LIMITED\x10\x0e\x12 \n" +
+	"\x1cERROR_REASON_UNAUTHENTICATED\x10\x0f\x12\x19\n" +
+	"\x15ERROR_REASON_STOPPING\x10\x10\x12\x19\n" +
+	"\x15ERROR_REASON_INTERNAL\x10\x11B<Z:github.com/inktrace/inktrace/gen/go/inktrace/v1;inktracev1b\x06proto3"
 
 var (
 	file_inktrace_v1_errors_proto_rawDescOnce sync.Once

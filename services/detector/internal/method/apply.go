@@ -5,6 +5,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/inktrace/inktrace/internal/admission"
+	"github.com/inktrace/inktrace/internal/safe"
 	"github.com/inktrace/inktrace/services/detector/internal/reading"
 	"github.com/inktrace/inktrace/services/detector/internal/spans"
 )
@@ -26,7 +28,7 @@ func Apply(ctx context.Context, read reading.Read, s Subject, methods ...Method)
 	})
 	for i := 0; i < len(tallies) && err == nil; i++ {
 		results = append(results, tallies[i].Result())
-		err = lookAgain(ctx, read, s, methods[i], &results[i])
+		err = lookAgain(admission.Patient(ctx), read, s, methods[i], &results[i])
 	}
 	return results, tokens, err
 }
@@ -37,8 +39,8 @@ func Alongside(ctx context.Context, read reading.Read, s Subject, work func(cont
 		return work(ctx)
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return s.Rewrites.Fetch(ctx, read) })
-	group.Go(func() error { return work(ctx) })
+	group.Go(safe.Func(ctx, func() error { return s.Rewrites.Fetch(ctx, read) }))
+	group.Go(safe.Func(ctx, func() error { return work(ctx) }))
 	return group.Wait()
 }
 

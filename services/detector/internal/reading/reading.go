@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
+	"github.com/inktrace/inktrace/internal/admission"
 	"github.com/inktrace/inktrace/internal/wire"
 	"github.com/inktrace/inktrace/services/detector/internal/document"
 )
@@ -35,7 +36,7 @@ type Read func(ctx context.Context, d *document.Document, needs Needs, each func
 
 // Connect learns which model the scorer runs.
 func Connect(ctx context.Context, client scorerv1.ScorerServiceClient) (*Reader, error) {
-	r := &Reader{client: client}
+	r, ctx := &Reader{client: client}, admission.Patient(ctx)
 	err := r.ask(ctx, &scorerv1.TokenLogprobsRequest{Text: fingerprintText}, func(part *scorerv1.TokenLogprobsResponse) {
 		r.Model, r.Fingerprint = part.GetModel(), part.GetLogprobs()
 	})
@@ -64,19 +65,28 @@ func (r *Reader) Read(ctx context.Context, d *document.Document, needs Needs, ea
 	return total, err
 }
 
+// ask survives the loss of a scorer. Any replica cuts an answer into the same parts, so it skips those that it has had.
 func (r *Reader) ask(ctx context.Context, request *scorerv1.TokenLogprobsRequest, each func(*scorerv1.TokenLogprobsResponse)) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	stream, err := r.client.TokenLogprobs(ctx, request)
-	if err == nil {
-		err = wire.Receive(stream, func(part *scorerv1.TokenLogprobsResponse) error {
+	had := 0
+	err := admission.Retry(ctx, func() error {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		stream, err := r.client.TokenLogprobs(ctx, request)
+		if err != nil {
+			return err
+		}
+		seen := 0
+		return wire.Receive(stream, func(part *scorerv1.TokenLogprobsResponse) error {
 			if r.Model != nil && part.GetModel() != nil && !proto.Equal(part.GetModel(), r.Model) {
 				return ErrModelChanged
 			}
-			each(part)
+			if seen++; seen > had {
+				had++
+				each(part)
+			}
 			return nil
 		})
-	}
+	})
 	return wire.Unreachable(err, wire.ScorerUnavailable, "scorer")
 }
 

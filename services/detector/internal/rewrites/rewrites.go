@@ -11,7 +11,9 @@ import (
 
 	detectorv1 "github.com/inktrace/inktrace/gen/go/inktrace/detector/v1"
 	rewriterv1 "github.com/inktrace/inktrace/gen/go/inktrace/rewriter/v1"
+	"github.com/inktrace/inktrace/internal/admission"
 	"github.com/inktrace/inktrace/internal/rewrite"
+	"github.com/inktrace/inktrace/internal/safe"
 	"github.com/inktrace/inktrace/internal/wire"
 	"github.com/inktrace/inktrace/services/detector/internal/document"
 	"github.com/inktrace/inktrace/services/detector/internal/reading"
@@ -80,9 +82,9 @@ func (s *Set) Fetch(ctx context.Context, read reading.Read) error {
 	}
 
 	s.Scored = make([]Scored, len(texts))
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := errgroup.WithContext(admission.Patient(ctx)) // they have been paid for
 	for i, text := range texts {
-		group.Go(func() error {
+		group.Go(safe.Func(ctx, func() error {
 			d, err := document.New(text)
 			if err != nil {
 				return nil // nothing is left of it but markup
@@ -90,7 +92,7 @@ func (s *Set) Fetch(ctx context.Context, read reading.Read) error {
 			s.Scored[i].Text = d.Clean
 			_, err = read(ctx, d, reading.Needs{}, func(p reading.Passage) { s.Scored[i].Append(p.Tokens, p.Count) })
 			return err
-		})
+		}))
 	}
 	err = group.Wait()
 	s.Scored = slices.DeleteFunc(s.Scored, func(r Scored) bool { return r.Count == 0 })
@@ -118,7 +120,11 @@ func (s *Set) own() (texts []string) {
 }
 
 func (s *Set) ask(ctx context.Context) ([]string, error) {
-	response, err := s.source.Rewriter.Rewrite(ctx, &rewriterv1.RewriteRequest{Text: s.Original, Count: s.Account.GetWanted()})
+	var response *rewriterv1.RewriteResponse
+	err := admission.Retry(ctx, func() (err error) {
+		response, err = s.source.Rewriter.Rewrite(ctx, &rewriterv1.RewriteRequest{Text: s.Original, Count: s.Account.GetWanted()})
+		return err
+	})
 	if wire.ReasonOf(err) == wire.TooFewRewrites {
 		s.shortage, err = err, nil
 	}

@@ -89,7 +89,7 @@ func (p provider) baseURL(address string) (*url.URL, error) {
 }
 
 // Complete asks for a reply of at most the given number of tokens. Its error is an *Error, or that of ctx.
-func (c *Client) Complete(ctx context.Context, prompt string, tokens int) (Reply, error) {
+func (c *Client) Complete(ctx context.Context, prompt string, tokens int) (reply Reply, err error) {
 	if c.provider.thinks {
 		const thoughtTokens = 4096
 		tokens += thoughtTokens
@@ -101,7 +101,9 @@ func (c *Client) Complete(ctx context.Context, prompt string, tokens int) (Reply
 
 	limited, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
-	reply, err := c.send(limited, prompt, fields)
+	limited, end := c.observe(limited)
+	defer func() { end(reply, err) }()
+	reply, err = c.send(limited, prompt, fields)
 	switch {
 	case err == nil:
 		return reply, nil

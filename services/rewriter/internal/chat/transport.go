@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/propagation"
 )
 
 // maxBody is far more than any reply takes, with its thoughts.
@@ -38,6 +40,8 @@ func newHTTPClient(key string) *http.Client {
 }
 
 func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	otel.GetTextMapPropagator().Inject(request.Context(), propagation.HeaderCarrier(request.Header))
 	response, err := t.next.RoundTrip(request)
 	if err != nil {
 		return nil, err

@@ -14,7 +14,7 @@ const Window = 2048
 type Backend interface {
 	Info() Info
 	// Run returns a result for each sequence. A result depends on the other
-	// sequences by no more than rounding. Calls must not overlap.
+	// sequences by no more than rounding. Calls overlap only by way of an Interrupter.
 	Run(Batch) ([]Result, error)
 	Close() error
 }
@@ -45,6 +45,16 @@ func (i Info) Check() error {
 type Batch struct {
 	Sequences []Sequence
 	Depth
+	// Interrupter may be nil. A backend whose passes are slow heeds it.
+	Interrupter
+}
+
+// Interrupter lets other work into a long pass, and ends one that no one waits for.
+type Interrupter interface {
+	// Wanted reports whether the pass should pause and call Interrupt.
+	Wanted() bool
+	// Interrupt may call the backend's Run. If it returns an error, the pass ends with that.
+	Interrupt() error
 }
 
 // Depth is how much a pass computes. Sequences can share a pass if theirs are equal.

@@ -1,9 +1,12 @@
 package backend
 
 import (
-	"sync"
+	"context"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/inktrace/inktrace/internal/kernel"
+	"github.com/inktrace/inktrace/internal/safe"
 )
 
 // reduceChunk is how many logits of a row are reduced at a time, which keeps them in the first-level cache.
@@ -18,10 +21,10 @@ type Prediction struct {
 }
 
 // Reduce sets each prediction's statistics, on several threads.
-func Reduce(predictions []Prediction, threads int) {
-	var group sync.WaitGroup
+func Reduce(predictions []Prediction, threads int) error {
+	var group errgroup.Group
 	for thread := range min(threads, len(predictions)) {
-		group.Go(func() {
+		group.Go(safe.Func(context.Background(), func() error {
 			var last [reduceChunk]float32 // Add pads a chunk, and a row is not ours to write past
 			for i := thread; i < len(predictions); i += threads {
 				p := predictions[i]
@@ -32,7 +35,8 @@ func Reduce(predictions []Prediction, threads int) {
 				logits.Add(last[:], copy(last[:], rest))
 				p.Result.Set(p.Index, &logits)
 			}
-		})
+			return nil
+		}))
 	}
-	group.Wait()
+	return group.Wait()
 }

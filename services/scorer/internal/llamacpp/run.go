@@ -64,8 +64,8 @@ func (m *Model) runTogether(rows []row, stopLayer int) error {
 		if len(m.pass.missing) > 0 {
 			return errNoStates
 		}
-		if stopLayer == 0 {
-			m.reduce()
+		if err := m.reduce(); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -87,15 +87,15 @@ func (m *Model) fill() {
 	}
 }
 
-func (m *Model) reduce() {
+func (m *Model) reduce() error {
 	predictions := slices.Grow([]backend.Prediction(nil), len(m.pass.rows))
 	for i, r := range m.pass.rows {
-		if next := r.position + 1; r.output && next < len(r.sequence.Tokens) {
+		if next := r.position + 1; r.output && m.pass.stopLayer == 0 && next < len(r.sequence.Tokens) {
 			predictions = append(predictions, backend.Prediction{
 				Logits: unsafe.Slice(m.logits(m.context, int32(i)), m.info.Vocabulary),
 				Token:  r.sequence.Tokens[next], Result: r.result, Index: next - r.sequence.From,
 			})
 		}
 	}
-	backend.Reduce(predictions, m.threads)
+	return backend.Reduce(predictions, m.threads)
 }

@@ -18,7 +18,7 @@ func (w *worker) project(l layer, qkv, x kernel.Matrix, b block) {
 	for _, s := range b.segments {
 		for position := s.from; position < s.to; position++ {
 			row := qkv.Row(s.start + position)
-			cos, sin := w.activations.cos.Row(position), w.activations.sin.Row(position)
+			cos, sin := w.cos.Row(position), w.sin.Row(position)
 			for i, bias := range l.biases {
 				row[i] += bias
 			}

@@ -26,8 +26,10 @@ type Model struct {
 	sibling *Model
 
 	// Memory that is kept from one pass to the next.
-	activations activations
-	workers     []worker
+	spare []activations // a pass that interrupts another needs its own
+	// cos and sin have a row for each position in a sequence.
+	cos, sin kernel.Matrix
+	workers  []worker
 }
 
 // Open loads a checkpoint, which it closes with the model, or at once if it fails.

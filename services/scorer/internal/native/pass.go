@@ -2,10 +2,12 @@ package native
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"sync"
 
 	"github.com/inktrace/inktrace/internal/kernel"
+	"github.com/inktrace/inktrace/internal/safe"
 	"github.com/inktrace/inktrace/services/scorer/internal/backend"
 )
 
@@ -16,10 +18,12 @@ const blockRows = 16 * kernel.TileRows
 // pass is one run of the model over a batch. The sequences lie end to end, a
 // row for each token, and the rows are cut into blocks for the workers.
 type pass struct {
-	batch   backend.Batch
-	results []backend.Result
-	depth   int // the number of layers to run
-	blocks  []block
+	batch       backend.Batch
+	results     []backend.Result
+	depth       int // the number of layers to run
+	blocks      []block
+	activations activations
+	siblingPass *pass
 }
 
 // activations have a row for each token of a pass.
@@ -27,8 +31,6 @@ type activations struct {
 	residual kernel.Matrix
 	// qkv holds three layers in turn, so that one block may run ahead of another.
 	qkv [3]kernel.Matrix
-	// cos and sin have a row for each position in a sequence.
-	cos, sin kernel.Matrix
 }
 
 // block is rows [from, to) of a pass.
@@ -46,36 +48,66 @@ type segment struct {
 
 // Run implements backend.Backend.
 func (m *Model) Run(batch backend.Batch) ([]backend.Result, error) {
+	p := m.newPass(batch, m.blocksFor(batch))
+	defer m.release(p)
 	if batch.Sibling {
 		// It leaves its last states in its activations, where the output layer finds them.
-		body := backend.Batch{Depth: backend.Depth{StopLayer: m.sibling.config.Layers}}
+		body := backend.Batch{Depth: backend.Depth{StopLayer: m.sibling.config.Layers}, Interrupter: batch.Interrupter}
 		for _, sequence := range batch.Sequences {
 			body.Sequences = append(body.Sequences, backend.Sequence{Tokens: sequence.Tokens, From: sequence.From})
 		}
-		if _, err := m.sibling.Run(body); err != nil {
+		p.siblingPass = m.sibling.newPass(body, len(p.blocks))
+		defer m.sibling.release(p.siblingPass)
+		if err := m.sibling.run(p.siblingPass); err != nil {
 			return nil, err
 		}
 	}
-	rows := countRows(batch)
-	// Every thread gets as many blocks as the others.
-	p := m.newPass(batch, kernel.RoundUp((rows+blockRows-1)/blockRows, m.threads))
-	order := newSchedule(p.stages(), len(p.blocks))
-
-	var group sync.WaitGroup
-	errs := make([]error, min(m.threads, len(p.blocks)))
-	for i := range errs {
-		w := &m.workers[i]
-		group.Go(func() {
-			w.pass = p
-			for stage, block := range order.tasks {
-				errs[i] = cmp.Or(errs[i], w.run(stage, p.blocks[block]))
-			}
-			w.pass = nil
-		})
-	}
-	group.Wait()
-	return p.results, cmp.Or(errs...)
+	return p.results, m.run(p)
 }
+
+// blocksFor gives every thread as many blocks as the others.
+func (m *Model) blocksFor(batch backend.Batch) int {
+	return kernel.RoundUp((countRows(batch)+blockRows-1)/blockRows, m.threads)
+}
+
+// run takes a pass through all its stages, pausing between two of them whenever that is wanted.
+func (m *Model) run(p *pass) error {
+	order := newSchedule(p.stages(), len(p.blocks), func() bool { return p.batch.Interrupter != nil && p.batch.Wanted() })
+	for {
+		var group sync.WaitGroup
+		errs := make([]error, min(m.threads, len(p.blocks)))
+		for i := range errs {
+			group.Go(func() { errs[i] = m.workers[i].work(p, order) })
+		}
+		group.Wait()
+		if err := cmp.Or(errs...); err != nil || !order.resume() {
+			return err
+		}
+		if err := p.batch.Interrupt(); err != nil {
+			return err
+		}
+	}
+}
+
+// work does all of its share even after a failure, since other workers wait for it.
+func (w *worker) work(p *pass, order *schedule) (err error) {
+	w.join(p)
+	defer w.join(&pass{})
+	for stage, block := range order.tasks {
+		if err == nil {
+			err = safe.Do(context.Background(), func() error { return w.run(stage, p.blocks[block]) })
+		}
+	}
+	return err
+}
+
+func (w *worker) join(p *pass) {
+	if w.pass = p; w.twin != nil {
+		w.twin.pass = p.siblingPass
+	}
+}
+
+func (m *Model) release(p *pass) { m.spare = append(m.spare, p.activations) }
 
 func countRows(batch backend.Batch) (rows int) {
 	for _, sequence := range batch.Sequences {
@@ -102,9 +134,12 @@ func (m *Model) newPass(batch backend.Batch, blocks int) *pass {
 		p.blocks = append(p.blocks, b)
 	}
 
-	m.activations.residual.Reshape(rows, pad(m.config.Hidden))
-	for i := range m.activations.qkv {
-		m.activations.qkv[i].Reshape(rows, m.config.qkvWidth())
+	if last := len(m.spare) - 1; last >= 0 {
+		p.activations, m.spare = m.spare[last], m.spare[:last]
+	}
+	p.activations.residual.Reshape(rows, pad(m.config.Hidden))
+	for i := range p.activations.qkv {
+		p.activations.qkv[i].Reshape(rows, m.config.qkvWidth())
 	}
 	for _, sequence := range batch.Sequences {
 		m.extendAngles(len(sequence.Tokens))
@@ -115,15 +150,15 @@ func (m *Model) newPass(batch backend.Batch, blocks int) *pass {
 
 // extendAngles makes the rotary embedding's tables reach the given length.
 func (m *Model) extendAngles(positions int) {
-	a, c := &m.activations, m.config
+	c := m.config
 	width := c.headWidth() / 2
-	for position := a.cos.Rows; position < positions; position++ {
+	for position := m.cos.Rows; position < positions; position++ {
 		for i := range width {
 			angle, _ := c.Frequency(i)
 			sin, cos := math.Sincos(float64(position) * angle)
-			a.cos.Data, a.sin.Data = append(a.cos.Data, float32(cos)), append(a.sin.Data, float32(sin))
+			m.cos.Data, m.sin.Data = append(m.cos.Data, float32(cos)), append(m.sin.Data, float32(sin))
 		}
-		for _, table := range []*kernel.Matrix{&a.cos, &a.sin} {
+		for _, table := range []*kernel.Matrix{&m.cos, &m.sin} {
 			table.Rows, table.Cols, table.Stride = position+1, width, width
 		}
 	}

@@ -6,15 +6,19 @@ import "sync"
 // stages, so a worker that finishes early goes on to the next.
 type schedule struct {
 	stages int
+	// pause is asked between stages whether to hand out no more for now.
+	pause func() bool
 
-	mu       sync.Mutex // guards next and finished
+	mu       sync.Mutex // guards the rest
 	progress sync.Cond
 	next     int
+	resumed  int // the value of next at which work last began
+	paused   bool
 	finished []int // for each block, how many stages are done
 }
 
-func newSchedule(stages, blocks int) *schedule {
-	s := &schedule{stages: stages, finished: make([]int, blocks)}
+func newSchedule(stages, blocks int, pause func() bool) *schedule {
+	s := &schedule{stages: stages, pause: pause, finished: make([]int, blocks)}
 	s.progress.L = &s.mu
 	return s
 }
@@ -25,6 +29,9 @@ func (s *schedule) tasks(yield func(stage, block int) bool) {
 	defer s.mu.Unlock()
 	for more := true; more && s.next < s.stages*len(s.finished); {
 		stage, block := s.next/len(s.finished), s.next%len(s.finished)
+		if s.paused = s.paused || block == 0 && s.next > s.resumed && s.pause(); s.paused {
+			return
+		}
 		s.next++
 		for !s.ready(stage, block) {
 			s.progress.Wait()
@@ -35,6 +42,12 @@ func (s *schedule) tasks(yield func(stage, block int) bool) {
 		s.finished[block]++
 		s.progress.Broadcast()
 	}
+}
+
+// resume reports whether the workers stopped for a pause, and ends it.
+func (s *schedule) resume() (paused bool) {
+	paused, s.paused, s.resumed = s.paused, false, s.next
+	return paused
 }
 
 // ready reports whether a stage may run. It reads the keys that earlier blocks

@@ -85,7 +85,9 @@ func (m *Model) finish(sequence backend.Sequence, outputs [][]float32, result *b
 				Logits: logits[0][r*vocabulary:][:vocabulary], Token: sequence.Tokens[sequence.From+done+r], Result: result, Index: done + r,
 			}
 		}
-		backend.Reduce(predictions, m.options.Threads)
+		if err := backend.Reduce(predictions, m.options.Threads); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -7,7 +7,8 @@
 package detectorv1
 
 import (
-	v1 "github.com/inktrace/inktrace/gen/go/inktrace/rewriter/v1"
+	v11 "github.com/inktrace/inktrace/gen/go/inktrace/rewriter/v1"
+	v1 "github.com/inktrace/inktrace/gen/go/inktrace/v1"
 	_ "google.golang.org/genproto/googleapis/api/annotations"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
@@ -157,6 +158,341 @@ func (UncertainReason) EnumDescriptor() ([]byte, []int) {
 	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{1}
 }
 
+// Several texts to judge.
+type DetectBatchRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// At most 1,000, and 32 MiB in all.
+	Requests      []*DetectRequest `protobuf:"bytes,1,rep,name=requests,proto3" json:"requests,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DetectBatchRequest) Reset() {
+	*x = DetectBatchRequest{}
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DetectBatchRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DetectBatchRequest) ProtoMessage() {}
+
+func (x *DetectBatchRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DetectBatchRequest.ProtoReflect.Descriptor instead.
+func (*DetectBatchRequest) Descriptor() ([]byte, []int) {
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *DetectBatchRequest) GetRequests() []*DetectRequest {
+	if x != nil {
+		return x.Requests
+	}
+	return nil
+}
+
+// The results of a batch.
+type DetectBatchResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One for each request, in order.
+	Results       []*Result `protobuf:"bytes,1,rep,name=results,proto3" json:"results,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DetectBatchResponse) Reset() {
+	*x = DetectBatchResponse{}
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DetectBatchResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DetectBatchResponse) ProtoMessage() {}
+
+func (x *DetectBatchResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DetectBatchResponse.ProtoReflect.Descriptor instead.
+func (*DetectBatchResponse) Descriptor() ([]byte, []int) {
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *DetectBatchResponse) GetResults() []*Result {
+	if x != nil {
+		return x.Results
+	}
+	return nil
+}
+
+// One text of a stream.
+type DetectStreamRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The text to judge.
+	Request       *DetectRequest `protobuf:"bytes,1,opt,name=request,proto3" json:"request,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DetectStreamRequest) Reset() {
+	*x = DetectStreamRequest{}
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DetectStreamRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DetectStreamRequest) ProtoMessage() {}
+
+func (x *DetectStreamRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DetectStreamRequest.ProtoReflect.Descriptor instead.
+func (*DetectStreamRequest) Descriptor() ([]byte, []int) {
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *DetectStreamRequest) GetRequest() *DetectRequest {
+	if x != nil {
+		return x.Request
+	}
+	return nil
+}
+
+// One result of a stream.
+type DetectStreamResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// That of the oldest request that has had none.
+	Result        *Result `protobuf:"bytes,1,opt,name=result,proto3" json:"result,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DetectStreamResponse) Reset() {
+	*x = DetectStreamResponse{}
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DetectStreamResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DetectStreamResponse) ProtoMessage() {}
+
+func (x *DetectStreamResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DetectStreamResponse.ProtoReflect.Descriptor instead.
+func (*DetectStreamResponse) Descriptor() ([]byte, []int) {
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *DetectStreamResponse) GetResult() *Result {
+	if x != nil {
+		return x.Result
+	}
+	return nil
+}
+
+// What came of one text among many.
+type Result struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The request's id.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Just one of these is set.
+	//
+	// Types that are valid to be assigned to Outcome:
+	//
+	//	*Result_Response
+	//	*Result_Error
+	Outcome       isResult_Outcome `protobuf_oneof:"outcome"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Result) Reset() {
+	*x = Result{}
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Result) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Result) ProtoMessage() {}
+
+func (x *Result) ProtoReflect() protoreflect.Message {
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Result.ProtoReflect.Descriptor instead.
+func (*Result) Descriptor() ([]byte, []int) {
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Result) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Result) GetOutcome() isResult_Outcome {
+	if x != nil {
+		return x.Outcome
+	}
+	return nil
+}
+
+func (x *Result) GetResponse() *DetectResponse {
+	if x != nil {
+		if x, ok := x.Outcome.(*Result_Response); ok {
+			return x.Response
+		}
+	}
+	return nil
+}
+
+func (x *Result) GetError() *Error {
+	if x != nil {
+		if x, ok := x.Outcome.(*Result_Error); ok {
+			return x.Error
+		}
+	}
+	return nil
+}
+
+type isResult_Outcome interface {
+	isResult_Outcome()
+}
+
+type Result_Response struct {
+	// The verdict.
+	Response *DetectResponse `protobuf:"bytes,2,opt,name=response,proto3,oneof"`
+}
+
+type Result_Error struct {
+	// Why there is none.
+	Error *Error `protobuf:"bytes,3,opt,name=error,proto3,oneof"`
+}
+
+func (*Result_Response) isResult_Outcome() {}
+
+func (*Result_Error) isResult_Outcome() {}
+
+// The failure of one text among many.
+type Error struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// For programs.
+	Reason v1.ErrorReason `protobuf:"varint,1,opt,name=reason,proto3,enum=inktrace.v1.ErrorReason" json:"reason,omitempty"`
+	// For people.
+	Message       string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Error) Reset() {
+	*x = Error{}
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Error) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Error) ProtoMessage() {}
+
+func (x *Error) ProtoReflect() protoreflect.Message {
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Error.ProtoReflect.Descriptor instead.
+func (*Error) Descriptor() ([]byte, []int) {
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Error) GetReason() v1.ErrorReason {
+	if x != nil {
+		return x.Reason
+	}
+	return v1.ErrorReason(0)
+}
+
+func (x *Error) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
 // A text to judge.
 type DetectRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -184,7 +520,7 @@ type DetectRequest struct {
 
 func (x *DetectRequest) Reset() {
 	*x = DetectRequest{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[0]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -196,7 +532,7 @@ func (x *DetectRequest) String() string {
 func (*DetectRequest) ProtoMessage() {}
 
 func (x *DetectRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[0]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -209,7 +545,7 @@ func (x *DetectRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DetectRequest.ProtoReflect.Descriptor instead.
 func (*DetectRequest) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{0}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *DetectRequest) GetText() string {
@@ -274,7 +610,7 @@ type Rewrite struct {
 
 func (x *Rewrite) Reset() {
 	*x = Rewrite{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[1]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -286,7 +622,7 @@ func (x *Rewrite) String() string {
 func (*Rewrite) ProtoMessage() {}
 
 func (x *Rewrite) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[1]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -299,7 +635,7 @@ func (x *Rewrite) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Rewrite.ProtoReflect.Descriptor instead.
 func (*Rewrite) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{1}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Rewrite) GetText() string {
@@ -374,7 +710,7 @@ type DetectResponse struct {
 
 func (x *DetectResponse) Reset() {
 	*x = DetectResponse{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[2]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -386,7 +722,7 @@ func (x *DetectResponse) String() string {
 func (*DetectResponse) ProtoMessage() {}
 
 func (x *DetectResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[2]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -399,7 +735,7 @@ func (x *DetectResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DetectResponse.ProtoReflect.Descriptor instead.
 func (*DetectResponse) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{2}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *DetectResponse) GetId() string {
@@ -582,7 +918,7 @@ type Span struct {
 
 func (x *Span) Reset() {
 	*x = Span{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[3]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -594,7 +930,7 @@ func (x *Span) String() string {
 func (*Span) ProtoMessage() {}
 
 func (x *Span) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[3]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -607,7 +943,7 @@ func (x *Span) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Span.ProtoReflect.Descriptor instead.
 func (*Span) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{3}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Span) GetStart() uint32 {
@@ -661,7 +997,7 @@ type Tampering struct {
 
 func (x *Tampering) Reset() {
 	*x = Tampering{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[4]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -673,7 +1009,7 @@ func (x *Tampering) String() string {
 func (*Tampering) ProtoMessage() {}
 
 func (x *Tampering) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[4]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -686,7 +1022,7 @@ func (x *Tampering) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Tampering.ProtoReflect.Descriptor instead.
 func (*Tampering) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{4}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Tampering) GetLookalikeLetters() uint32 {
@@ -733,7 +1069,7 @@ type DkFeatures struct {
 
 func (x *DkFeatures) Reset() {
 	*x = DkFeatures{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[5]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -745,7 +1081,7 @@ func (x *DkFeatures) String() string {
 func (*DkFeatures) ProtoMessage() {}
 
 func (x *DkFeatures) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[5]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -758,7 +1094,7 @@ func (x *DkFeatures) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DkFeatures.ProtoReflect.Descriptor instead.
 func (*DkFeatures) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{5}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *DkFeatures) GetTextLogScore() float64 {
@@ -832,7 +1168,7 @@ type VaryBalance struct {
 
 func (x *VaryBalance) Reset() {
 	*x = VaryBalance{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[6]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -844,7 +1180,7 @@ func (x *VaryBalance) String() string {
 func (*VaryBalance) ProtoMessage() {}
 
 func (x *VaryBalance) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[6]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -857,7 +1193,7 @@ func (x *VaryBalance) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VaryBalance.ProtoReflect.Descriptor instead.
 func (*VaryBalance) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{6}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *VaryBalance) GetLogPerplexity() float64 {
@@ -912,16 +1248,16 @@ type Rewriting struct {
 	// How many were scored.
 	Used uint32 `protobuf:"varint,3,opt,name=used,proto3" json:"used,omitempty"`
 	// The attempts, or the caller's rewrites, that were of no use.
-	Failures []*v1.Failure `protobuf:"bytes,4,rep,name=failures,proto3" json:"failures,omitempty"`
+	Failures []*v11.Failure `protobuf:"bytes,4,rep,name=failures,proto3" json:"failures,omitempty"`
 	// What the whole request spent. Absent for the caller's own rewrites.
-	Usage         *v1.Usage `protobuf:"bytes,5,opt,name=usage,proto3" json:"usage,omitempty"`
+	Usage         *v11.Usage `protobuf:"bytes,5,opt,name=usage,proto3" json:"usage,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Rewriting) Reset() {
 	*x = Rewriting{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[7]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -933,7 +1269,7 @@ func (x *Rewriting) String() string {
 func (*Rewriting) ProtoMessage() {}
 
 func (x *Rewriting) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[7]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -946,7 +1282,7 @@ func (x *Rewriting) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Rewriting.ProtoReflect.Descriptor instead.
 func (*Rewriting) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{7}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Rewriting) GetModel() string {
@@ -970,14 +1306,14 @@ func (x *Rewriting) GetUsed() uint32 {
 	return 0
 }
 
-func (x *Rewriting) GetFailures() []*v1.Failure {
+func (x *Rewriting) GetFailures() []*v11.Failure {
 	if x != nil {
 		return x.Failures
 	}
 	return nil
 }
 
-func (x *Rewriting) GetUsage() *v1.Usage {
+func (x *Rewriting) GetUsage() *v11.Usage {
 	if x != nil {
 		return x.Usage
 	}
@@ -988,7 +1324,23 @@ var File_inktrace_detector_v1_detector_proto protoreflect.FileDescriptor
 
 const file_inktrace_detector_v1_detector_proto_rawDesc = "" +
 	"\n" +
-	"#inktrace/detector/v1/detector.proto\x12\x14inktrace.detector.v1\x1a\x1cgoogle/api/annotations.proto\x1a#inktrace/rewriter/v1/rewriter.proto\"\xef\x01\n" +
+	"#inktrace/detector/v1/detector.proto\x12\x14inktrace.detector.v1\x1a\x1cgoogle/api/annotations.proto\x1a#inktrace/rewriter/v1/rewriter.proto\x1a\x18inktrace/v1/errors.proto\"U\n" +
+	"\x12DetectBatchRequest\x12?\n" +
+	"\brequests\x18\x01 \x03(\v2#.inktrace.detector.v1.DetectRequestR\brequests\"M\n" +
+	"\x13DetectBatchResponse\x126\n" +
+	"\aresults\x18\x01 \x03(\v2\x1c.inktrace.detector.v1.ResultR\aresults\"T\n" +
+	"\x13DetectStreamRequest\x12=\n" +
+	"\arequest\x18\x01 \x01(\v2#.inktrace.detector.v1.DetectRequestR\arequest\"L\n" +
+	"\x14DetectStreamResponse\x124\n" +
+	"\x06result\x18\x01 \x01(\v2\x1c.inktrace.detector.v1.ResultR\x06result\"\x9c\x01\n" +
+	"\x06Result\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12B\n" +
+	"\bresponse\x18\x02 \x01(\v2$.inktrace.detector.v1.DetectResponseH\x00R\bresponse\x123\n" +
+	"\x05error\x18\x03 \x01(\v2\x1b.inktrace.detector.v1.ErrorH\x00R\x05errorB\t\n" +
+	"\aoutcome\"S\n" +
+	"\x05Error\x120\n" +
+	"\x06reason\x18\x01 \x01(\x0e2\x18.inktrace.v1.ErrorReasonR\x06reason\x12\x18\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\"\xef\x01\n" +
 	"\rDetectRequest\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x0e\n" +
 	"\x02id\x18\x02 \x01(\tR\x02id\x12\x16\n" +
@@ -1085,10 +1437,12 @@ const file_inktrace_detector_v1_detector_proto_rawDesc = "" +
 	" UNCERTAIN_REASON_UNSUPPORTED_FPR\x10\x04\x12!\n" +
 	"\x1dUNCERTAIN_REASON_INCONCLUSIVE\x10\x05\x12#\n" +
 	"\x1fUNCERTAIN_REASON_NOT_CALIBRATED\x10\x06\x12%\n" +
-	"!UNCERTAIN_REASON_TOO_FEW_REWRITES\x10\a2}\n" +
+	"!UNCERTAIN_REASON_TOO_FEW_REWRITES\x10\a2\xe9\x02\n" +
 	"\x0fDetectorService\x12j\n" +
 	"\x06Detect\x12#.inktrace.detector.v1.DetectRequest\x1a$.inktrace.detector.v1.DetectResponse\"\x15\x82\xd3\xe4\x93\x02\x0f:\x01*\"\n" +
-	"/v1/detectBEZCgithub.com/inktrace/inktrace/gen/go/inktrace/detector/v1;detectorv1b\x06proto3"
+	"/v1/detect\x12\x7f\n" +
+	"\vDetectBatch\x12(.inktrace.detector.v1.DetectBatchRequest\x1a).inktrace.detector.v1.DetectBatchResponse\"\x1b\x82\xd3\xe4\x93\x02\x15:\x01*\"\x10/v1/detect/batch\x12i\n" +
+	"\fDetectStream\x12).inktrace.detector.v1.DetectStreamRequest\x1a*.inktrace.detector.v1.DetectStreamResponse(\x010\x01BEZCgithub.com/inktrace/inktrace/gen/go/inktrace/detector/v1;detectorv1b\x06proto3"
 
 var (
 	file_inktrace_detector_v1_detector_proto_rawDescOnce sync.Once
@@ -1103,43 +1457,61 @@ func file_inktrace_detector_v1_detector_proto_rawDescGZIP() []byte {
 }
 
 var file_inktrace_detector_v1_detector_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_inktrace_detector_v1_detector_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_inktrace_detector_v1_detector_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_inktrace_detector_v1_detector_proto_goTypes = []any{
-	(Verdict)(0),           // 0: inktrace.detector.v1.Verdict
-	(UncertainReason)(0),   // 1: inktrace.detector.v1.UncertainReason
-	(*DetectRequest)(nil),  // 2: inktrace.detector.v1.DetectRequest
-	(*Rewrite)(nil),        // 3: inktrace.detector.v1.Rewrite
-	(*DetectResponse)(nil), // 4: inktrace.detector.v1.DetectResponse
-	(*Span)(nil),           // 5: inktrace.detector.v1.Span
-	(*Tampering)(nil),      // 6: inktrace.detector.v1.Tampering
-	(*DkFeatures)(nil),     // 7: inktrace.detector.v1.DkFeatures
-	(*VaryBalance)(nil),    // 8: inktrace.detector.v1.VaryBalance
-	(*Rewriting)(nil),      // 9: inktrace.detector.v1.Rewriting
-	nil,                    // 10: inktrace.detector.v1.DetectResponse.StatisticsEntry
-	(*v1.Failure)(nil),     // 11: inktrace.rewriter.v1.Failure
-	(*v1.Usage)(nil),       // 12: inktrace.rewriter.v1.Usage
+	(Verdict)(0),                 // 0: inktrace.detector.v1.Verdict
+	(UncertainReason)(0),         // 1: inktrace.detector.v1.UncertainReason
+	(*DetectBatchRequest)(nil),   // 2: inktrace.detector.v1.DetectBatchRequest
+	(*DetectBatchResponse)(nil),  // 3: inktrace.detector.v1.DetectBatchResponse
+	(*DetectStreamRequest)(nil),  // 4: inktrace.detector.v1.DetectStreamRequest
+	(*DetectStreamResponse)(nil), // 5: inktrace.detector.v1.DetectStreamResponse
+	(*Result)(nil),               // 6: inktrace.detector.v1.Result
+	(*Error)(nil),                // 7: inktrace.detector.v1.Error
+	(*DetectRequest)(nil),        // 8: inktrace.detector.v1.DetectRequest
+	(*Rewrite)(nil),              // 9: inktrace.detector.v1.Rewrite
+	(*DetectResponse)(nil),       // 10: inktrace.detector.v1.DetectResponse
+	(*Span)(nil),                 // 11: inktrace.detector.v1.Span
+	(*Tampering)(nil),            // 12: inktrace.detector.v1.Tampering
+	(*DkFeatures)(nil),           // 13: inktrace.detector.v1.DkFeatures
+	(*VaryBalance)(nil),          // 14: inktrace.detector.v1.VaryBalance
+	(*Rewriting)(nil),            // 15: inktrace.detector.v1.Rewriting
+	nil,                          // 16: inktrace.detector.v1.DetectResponse.StatisticsEntry
+	(v1.ErrorReason)(0),          // 17: inktrace.v1.ErrorReason
+	(*v11.Failure)(nil),          // 18: inktrace.rewriter.v1.Failure
+	(*v11.Usage)(nil),            // 19: inktrace.rewriter.v1.Usage
 }
 var file_inktrace_detector_v1_detector_proto_depIdxs = []int32{
-	3,  // 0: inktrace.detector.v1.DetectRequest.rewrites:type_name -> inktrace.detector.v1.Rewrite
-	0,  // 1: inktrace.detector.v1.DetectResponse.verdict:type_name -> inktrace.detector.v1.Verdict
-	1,  // 2: inktrace.detector.v1.DetectResponse.reason:type_name -> inktrace.detector.v1.UncertainReason
-	5,  // 3: inktrace.detector.v1.DetectResponse.spans:type_name -> inktrace.detector.v1.Span
-	6,  // 4: inktrace.detector.v1.DetectResponse.tampering:type_name -> inktrace.detector.v1.Tampering
-	7,  // 5: inktrace.detector.v1.DetectResponse.dk:type_name -> inktrace.detector.v1.DkFeatures
-	8,  // 6: inktrace.detector.v1.DetectResponse.varybalance:type_name -> inktrace.detector.v1.VaryBalance
-	10, // 7: inktrace.detector.v1.DetectResponse.statistics:type_name -> inktrace.detector.v1.DetectResponse.StatisticsEntry
-	9,  // 8: inktrace.detector.v1.DetectResponse.rewriting:type_name -> inktrace.detector.v1.Rewriting
-	4,  // 9: inktrace.detector.v1.DetectResponse.extra_results:type_name -> inktrace.detector.v1.DetectResponse
-	0,  // 10: inktrace.detector.v1.Span.verdict:type_name -> inktrace.detector.v1.Verdict
-	11, // 11: inktrace.detector.v1.Rewriting.failures:type_name -> inktrace.rewriter.v1.Failure
-	12, // 12: inktrace.detector.v1.Rewriting.usage:type_name -> inktrace.rewriter.v1.Usage
-	2,  // 13: inktrace.detector.v1.DetectorService.Detect:input_type -> inktrace.detector.v1.DetectRequest
-	4,  // 14: inktrace.detector.v1.DetectorService.Detect:output_type -> inktrace.detector.v1.DetectResponse
-	14, // [14:15] is the sub-list for method output_type
-	13, // [13:14] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	8,  // 0: inktrace.detector.v1.DetectBatchRequest.requests:type_name -> inktrace.detector.v1.DetectRequest
+	6,  // 1: inktrace.detector.v1.DetectBatchResponse.results:type_name -> inktrace.detector.v1.Result
+	8,  // 2: inktrace.detector.v1.DetectStreamRequest.request:type_name -> inktrace.detector.v1.DetectRequest
+	6,  // 3: inktrace.detector.v1.DetectStreamResponse.result:type_name -> inktrace.detector.v1.Result
+	10, // 4: inktrace.detector.v1.Result.response:type_name -> inktrace.detector.v1.DetectResponse
+	7,  // 5: inktrace.detector.v1.Result.error:type_name -> inktrace.detector.v1.Error
+	17, // 6: inktrace.detector.v1.Error.reason:type_name -> inktrace.v1.ErrorReason
+	9,  // 7: inktrace.detector.v1.DetectRequest.rewrites:type_name -> inktrace.detector.v1.Rewrite
+	0,  // 8: inktrace.detector.v1.DetectResponse.verdict:type_name -> inktrace.detector.v1.Verdict
+	1,  // 9: inktrace.detector.v1.DetectResponse.reason:type_name -> inktrace.detector.v1.UncertainReason
+	11, // 10: inktrace.detector.v1.DetectResponse.spans:type_name -> inktrace.detector.v1.Span
+	12, // 11: inktrace.detector.v1.DetectResponse.tampering:type_name -> inktrace.detector.v1.Tampering
+	13, // 12: inktrace.detector.v1.DetectResponse.dk:type_name -> inktrace.detector.v1.DkFeatures
+	14, // 13: inktrace.detector.v1.DetectResponse.varybalance:type_name -> inktrace.detector.v1.VaryBalance
+	16, // 14: inktrace.detector.v1.DetectResponse.statistics:type_name -> inktrace.detector.v1.DetectResponse.StatisticsEntry
+	15, // 15: inktrace.detector.v1.DetectResponse.rewriting:type_name -> inktrace.detector.v1.Rewriting
+	10, // 16: inktrace.detector.v1.DetectResponse.extra_results:type_name -> inktrace.detector.v1.DetectResponse
+	0,  // 17: inktrace.detector.v1.Span.verdict:type_name -> inktrace.detector.v1.Verdict
+	18, // 18: inktrace.detector.v1.Rewriting.failures:type_name -> inktrace.rewriter.v1.Failure
+	19, // 19: inktrace.detector.v1.Rewriting.usage:type_name -> inktrace.rewriter.v1.Usage
+	8,  // 20: inktrace.detector.v1.DetectorService.Detect:input_type -> inktrace.detector.v1.DetectRequest
+	2,  // 21: inktrace.detector.v1.DetectorService.DetectBatch:input_type -> inktrace.detector.v1.DetectBatchRequest
+	4,  // 22: inktrace.detector.v1.DetectorService.DetectStream:input_type -> inktrace.detector.v1.DetectStreamRequest
+	10, // 23: inktrace.detector.v1.DetectorService.Detect:output_type -> inktrace.detector.v1.DetectResponse
+	3,  // 24: inktrace.detector.v1.DetectorService.DetectBatch:output_type -> inktrace.detector.v1.DetectBatchResponse
+	5,  // 25: inktrace.detector.v1.DetectorService.DetectStream:output_type -> inktrace.detector.v1.DetectStreamResponse
+	23, // [23:26] is the sub-list for method output_type
+	20, // [20:23] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_inktrace_detector_v1_detector_proto_init() }
@@ -1147,16 +1519,20 @@ func file_inktrace_detector_v1_detector_proto_init() {
 	if File_inktrace_detector_v1_detector_proto != nil {
 		return
 	}
-	file_inktrace_detector_v1_detector_proto_msgTypes[0].OneofWrappers = []any{}
-	file_inktrace_detector_v1_detector_proto_msgTypes[2].OneofWrappers = []any{}
+	file_inktrace_detector_v1_detector_proto_msgTypes[4].OneofWrappers = []any{
+		(*Result_Response)(nil),
+		(*Result_Error)(nil),
+	}
 	file_inktrace_detector_v1_detector_proto_msgTypes[6].OneofWrappers = []any{}
+	file_inktrace_detector_v1_detector_proto_msgTypes[8].OneofWrappers = []any{}
+	file_inktrace_detector_v1_detector_proto_msgTypes[12].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_inktrace_detector_v1_detector_proto_rawDesc), len(file_inktrace_detector_v1_detector_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   9,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

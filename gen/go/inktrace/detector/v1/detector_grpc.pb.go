@@ -19,7 +19,9 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	DetectorService_Detect_FullMethodName = "/inktrace.detector.v1.DetectorService/Detect"
+	DetectorService_Detect_FullMethodName       = "/inktrace.detector.v1.DetectorService/Detect"
+	DetectorService_DetectBatch_FullMethodName  = "/inktrace.detector.v1.DetectorService/DetectBatch"
+	DetectorService_DetectStream_FullMethodName = "/inktrace.detector.v1.DetectorService/DetectStream"
 )
 
 // DetectorServiceClient is the client API for DetectorService service.
@@ -30,6 +32,11 @@ const (
 type DetectorServiceClient interface {
 	// Gives a verdict on one text. A verdict is evidence, not proof.
 	Detect(ctx context.Context, in *DetectRequest, opts ...grpc.CallOption) (*DetectResponse, error)
+	// Gives verdicts on up to 1,000 texts. One that fails has an error in its place.
+	DetectBatch(ctx context.Context, in *DetectBatchRequest, opts ...grpc.CallOption) (*DetectBatchResponse, error)
+	// Gives a result for each request, in order, for as long as they come. When the
+	// server is busy it reads more slowly, so receive while you send.
+	DetectStream(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[DetectStreamRequest, DetectStreamResponse], error)
 }
 
 type detectorServiceClient struct {
@@ -50,6 +57,29 @@ func (c *detectorServiceClient) Detect(ctx context.Context, in *DetectRequest, o
 	return out, nil
 }
 
+func (c *detectorServiceClient) DetectBatch(ctx context.Context, in *DetectBatchRequest, opts ...grpc.CallOption) (*DetectBatchResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DetectBatchResponse)
+	err := c.cc.Invoke(ctx, DetectorService_DetectBatch_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *detectorServiceClient) DetectStream(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[DetectStreamRequest, DetectStreamResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &DetectorService_ServiceDesc.Streams[0], DetectorService_DetectStream_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[DetectStreamRequest, DetectStreamResponse]{ClientStream: stream}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type DetectorService_DetectStreamClient = grpc.BidiStreamingClient[DetectStreamRequest, DetectStreamResponse]
+
 // DetectorServiceServer is the server API for DetectorService service.
 // All implementations must embed UnimplementedDetectorServiceServer
 // for forward compatibility.
@@ -58,6 +88,11 @@ func (c *detectorServiceClient) Detect(ctx context.Context, in *DetectRequest, o
 type DetectorServiceServer interface {
 	// Gives a verdict on one text. A verdict is evidence, not proof.
 	Detect(context.Context, *DetectRequest) (*DetectResponse, error)
+	// Gives verdicts on up to 1,000 texts. One that fails has an error in its place.
+	DetectBatch(context.Context, *DetectBatchRequest) (*DetectBatchResponse, error)
+	// Gives a result for each request, in order, for as long as they come. When the
+	// server is busy it reads more slowly, so receive while you send.
+	DetectStream(grpc.BidiStreamingServer[DetectStreamRequest, DetectStreamResponse]) error
 	mustEmbedUnimplementedDetectorServiceServer()
 }
 
@@ -70,6 +105,12 @@ type UnimplementedDetectorServiceServer struct{}
 
 func (UnimplementedDetectorServiceServer) Detect(context.Context, *DetectRequest) (*DetectResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Detect not implemented")
+}
+func (UnimplementedDetectorServiceServer) DetectBatch(context.Context, *DetectBatchRequest) (*DetectBatchResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DetectBatch not implemented")
+}
+func (UnimplementedDetectorServiceServer) DetectStream(grpc.BidiStreamingServer[DetectStreamRequest, DetectStreamResponse]) error {
+	return status.Error(codes.Unimplemented, "method DetectStream not implemented")
 }
 func (UnimplementedDetectorServiceServer) mustEmbedUnimplementedDetectorServiceServer() {}
 func (UnimplementedDetectorServiceServer) testEmbeddedByValue()                         {}
@@ -110,6 +151,31 @@ func _DetectorService_Detect_Handler(srv interface{}, ctx context.Context, dec f
 	return interceptor(ctx, in, info, handler)
 }
 
+func _DetectorService_DetectBatch_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DetectBatchRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(DetectorServiceServer).DetectBatch(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: DetectorService_DetectBatch_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(DetectorServiceServer).DetectBatch(ctx, req.(*DetectBatchRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _DetectorService_DetectStream_Handler(srv interface{}, stream grpc.ServerStream) error {
+	return srv.(DetectorServiceServer).DetectStream(&grpc.GenericServerStream[DetectStreamRequest, DetectStreamResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type DetectorService_DetectStreamServer = grpc.BidiStreamingServer[DetectStreamRequest, DetectStreamResponse]
+
 // DetectorService_ServiceDesc is the grpc.ServiceDesc for DetectorService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -121,7 +187,18 @@ var DetectorService_ServiceDesc = grpc.ServiceDesc{
 			MethodName: "Detect",
 			Handler:    _DetectorService_Detect_Handler,
 		},
+		{
+			MethodName: "DetectBatch",
+			Handler:    _DetectorService_DetectBatch_Handler,
+		},
 	},
-	Streams:  []grpc.StreamDesc{},
+	Streams: []grpc.StreamDesc{
+		{
+			StreamName:    "DetectStream",
+			Handler:       _DetectorService_DetectStream_Handler,
+			ServerStreams: true,
+			ClientStreams: true,
+		},
+	},
 	Metadata: "inktrace/detector/v1/detector.proto",
 }
