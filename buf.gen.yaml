@@ -14,11 +14,11 @@ plugins:
     out: services/detector/internal/gateway
     opt: [standalone=true, module=github.com/inktrace/inktrace/gen/go/inktrace/detector]
   - local: protoc-gen-openapiv2
-    out: gen/openapi
+    out: services/detector/internal/web/static
     strategy: all
     types: [inktrace.detector.v1.DetectorService]
     opt:
       - allow_merge=true
-      - merge_file_name=inktrace
+      - merge_file_name=openapi
       - json_names_for_fields=false
       - openapi_configuration=proto/openapi.yaml

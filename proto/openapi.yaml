@@ -8,3 +8,13 @@ openapiOptions:
           version: v1
           license:
             name: Apache-2.0
+        securityDefinitions:
+          security:
+            key:
+              type: TYPE_API_KEY
+              in: IN_HEADER
+              name: Authorization
+              description: '"Bearer" and a key, for a server that has keys.'
+        security:
+          - securityRequirement:
+              key: {}

@@ -16,8 +16,8 @@ import (
 
 // labFlags are those of the commands that work on labelled texts.
 type labFlags struct {
-	Paths []string `arg:"" name:"path" help:"JSON Lines or CSV files with text and label (human or llm), or folders of them."`
-	formatFlag
+	Paths []string `arg:"" name:"path" predictor:"file" help:"JSON Lines or CSV files with text and label (human or llm), or folders of them."`
+	formatFlags
 	methodFlags
 	PerSource int    `placeholder:"N" help:"Use at most this many texts of each source and label."`
 	Cache     string `placeholder:"DIR" help:"Keep the model's output here, so that later runs on the same texts skip scoring."`
@@ -39,7 +39,7 @@ func (f *labFlags) start(ctx context.Context, s *stack, missing string) (*job, e
 		return nil, errors.New("--per-source cannot be negative")
 	}
 	j := &job{Config: lab.Config{Rate: f.FPR, Rewrites: int(f.Rewrites), RewriterModel: f.RewriterModel, Cache: f.Cache, Progress: new(terminal.Progress).Update}}
-	for r := range input.Read(f.Paths, f.Format) {
+	for r := range f.source(f.Paths).Read(ctx) {
 		if f.needRewrites() {
 			r.ReadRewrites()
 		}
@@ -48,7 +48,7 @@ func (f *labFlags) start(ctx context.Context, s *stack, missing string) (*job, e
 			continue
 		}
 		// A wrong label is likely to be wrong throughout, so it ends the run.
-		example, err := r.Example(missing)
+		example, err := input.Example(r, missing)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", r.Place, err)
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,10 +10,10 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/inktrace/inktrace/cmd/inktrace/internal/input"
 	"github.com/inktrace/inktrace/cmd/inktrace/internal/terminal"
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
 	"github.com/inktrace/inktrace/internal/admission"
+	"github.com/inktrace/inktrace/internal/formats"
 	"github.com/inktrace/inktrace/internal/wire"
 )
 
@@ -28,7 +29,10 @@ func (c *logprobsCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.answerEach(ctx, func(ctx context.Context, r input.Record) ([]byte, error) {
+	source := c.source(c.Paths)
+	source.KeepMarkup = true
+	var t tally
+	score := func(ctx context.Context, r formats.Record) ([]byte, error) {
 		whole := &scorerv1.TokenLogprobsResponse{}
 		err := admission.Retry(admission.Patient(ctx), func() error {
 			whole.Reset()
@@ -48,7 +52,14 @@ func (c *logprobsCommand) Run(ctx context.Context) error {
 			return tokenJSON(r.ID, whole)
 		}
 		return tokenTable(r, whole), nil
+	}
+	err = answerEach(ctx, c.records(ctx, source, false), score, func(a answered[[]byte]) error {
+		if t.total++; a.Err != nil {
+			t.failed++
+		}
+		return c.print(a.Record, a.answer)
 	})
+	return cmp.Or(err, t.err())
 }
 
 // tokenJSON puts the id before the response's own fields.
@@ -65,7 +76,7 @@ func tokenJSON(id string, response *scorerv1.TokenLogprobsResponse) ([]byte, err
 	return line, err
 }
 
-func tokenTable(r input.Record, response *scorerv1.TokenLogprobsResponse) []byte {
+func tokenTable(r formats.Record, response *scorerv1.TokenLogprobsResponse) []byte {
 	var out bytes.Buffer
 	offsets, logprobs := response.GetOffsets(), response.GetLogprobs()
 	fmt.Fprintf(&out, "%s: %d tokens\n  logprob    rank  entropy  token\n", terminal.Safe(r.ID), len(offsets))

@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+	"github.com/posener/complete"
+	"github.com/willabides/kongplete"
 
 	"github.com/inktrace/inktrace/cmd/inktrace/internal/terminal"
 	"github.com/inktrace/inktrace/internal/wire"
@@ -20,19 +22,23 @@ import (
 )
 
 type commands struct {
-	Detect    detectCommand    `cmd:"" help:"Say who wrote each text."`
-	Logprobs  logprobsCommand  `cmd:"" help:"Show the model's statistics for each token of each text, exactly as given."`
-	Serve     serveCommand     `cmd:"" help:"Serve gRPC and JSON."`
-	Pull      pullCommand      `cmd:"" help:"Download a model ahead of time, or check and mend one on disk."`
-	Train     trainCommand     `cmd:"" help:"Fit and calibrate methods on labelled texts."`
-	Calibrate calibrateCommand `cmd:"" help:"Set the thresholds from your own human texts."`
-	Eval      evalCommand      `cmd:"" help:"Measure methods on labelled texts."`
+	Detect     detectCommand                `cmd:"" help:"Say who wrote each text."`
+	Logprobs   logprobsCommand              `cmd:"" help:"Show the model's statistics for each token of each text, exactly as given."`
+	Serve      serveCommand                 `cmd:"" help:"Serve gRPC and JSON."`
+	Pull       pullCommand                  `cmd:"" help:"Download a model ahead of time, or check and mend one on disk."`
+	Train      trainCommand                 `cmd:"" help:"Fit and calibrate methods on labelled texts."`
+	Calibrate  calibrateCommand             `cmd:"" help:"Set the thresholds from your own human texts."`
+	Eval       evalCommand                  `cmd:"" help:"Measure methods on labelled texts."`
+	Completion kongplete.InstallCompletions `cmd:"" help:"Print the line that gives your shell completion. Add it to the shell's start-up file."`
+
+	Version kong.VersionFlag `env:"-" help:"Print the version, and which backends this build has."`
 }
 
 // The exit statuses, besides 0.
 const (
 	failed      = 1
 	misused     = 2
+	anyFlagged  = 3
 	interrupted = 130
 )
 
@@ -43,7 +49,7 @@ func newParser() *kong.Kong {
 		kong.DefaultEnvars("INKTRACE"),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Vars{
-			"model": scorer.DefaultModel, "fpr": fmt.Sprint(detector.DefaultRate),
+			"version": version(), "model": scorer.DefaultModel, "fpr": fmt.Sprint(detector.DefaultRate),
 			"rewriterTimeout": fmt.Sprint(rewriter.DefaultTimeout), "rewriterConcurrency": fmt.Sprint(rewriter.DefaultConcurrency),
 			"rewriterRate": fmt.Sprint(rewriter.DefaultPerMinute), "rewriterCache": fmt.Sprint(rewriter.DefaultCacheSize),
 		},
@@ -53,10 +59,12 @@ func newParser() *kong.Kong {
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
+	parser := newParser()
+	kongplete.Complete(parser, kongplete.WithPredictor("file", complete.PredictFiles("*")))
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
-	command, err := newParser().Parse(args)
+	command, err := parser.Parse(args)
 	if err != nil {
 		complain(fmt.Errorf("%w; see --help", err))
 		return misused
@@ -76,6 +84,9 @@ func run(args []string) int {
 	case ctx.Err() != nil:
 		complain(errors.New("interrupted"))
 		return interrupted
+	case errors.Is(err, errFlagged):
+		complain(err)
+		return anyFlagged
 	default:
 		complain(err)
 		return failed

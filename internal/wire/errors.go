@@ -41,6 +41,7 @@ const (
 	Unauthenticated     = inktracev1.ErrorReason_ERROR_REASON_UNAUTHENTICATED
 	Stopping            = inktracev1.ErrorReason_ERROR_REASON_STOPPING
 	Internal            = inktracev1.ErrorReason_ERROR_REASON_INTERNAL
+	UnreadableFile      = inktracev1.ErrorReason_ERROR_REASON_UNREADABLE_FILE
 )
 
 var reasonCodes = map[Reason]codes.Code{
@@ -61,6 +62,7 @@ var reasonCodes = map[Reason]codes.Code{
 	Unauthenticated:     codes.Unauthenticated,
 	Stopping:            codes.Unavailable,
 	Internal:            codes.Internal,
+	UnreadableFile:      codes.InvalidArgument,
 }
 
 const domain = "inktrace"

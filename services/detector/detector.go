@@ -87,12 +87,8 @@ func (d *Detector) Detect(ctx context.Context, request *detectorv1.DetectRequest
 }
 
 func (d *Detector) detect(ctx context.Context, request *detectorv1.DetectRequest) (*detectorv1.DetectResponse, error) {
-	if len(request.GetExtraMethods()) > len(method.Kinds) {
-		return nil, wire.Errorf(wire.InvalidField, "extra_methods has more entries than there are methods")
-	}
-	kinds, err := method.Find(append([]string{cmp.Or(request.GetMethod(), d.library.Kinds()[0].Name)}, request.GetExtraMethods()...)...)
-	rate := *cmp.Or(request.Fpr, new(DefaultRate))
-	if err := cmp.Or(err, verdict.CheckRate(rate)); err != nil {
+	kinds, options, err := d.settings(request)
+	if err != nil {
 		return nil, err
 	}
 	_, prepared := telemetry.Stage(ctx, "prepare")
@@ -109,7 +105,10 @@ func (d *Detector) detect(ctx context.Context, request *detectorv1.DetectRequest
 
 	ctx, judged := telemetry.Stage(ctx, "judge")
 	defer judged()
-	responses, err := verdict.Judge(ctx, profiles[0].Reader.Read, subject, profiles, rate)
+	responses, err := verdict.Judge(ctx, profiles[0].Reader.Read, subject, profiles, options)
+	if err == nil && request.GetSurprises() {
+		responses[0].Surprises, err = profiles[0].Reader.Surprises(admission.Patient(ctx), subject.Document)
+	}
 	if errors.Is(err, reading.ErrModelChanged) {
 		d.forget(ctx)
 	}
@@ -122,6 +121,16 @@ func (d *Detector) detect(ctx context.Context, request *detectorv1.DetectRequest
 	}
 	responses[0].ExtraResults = responses[1:]
 	return responses[0], nil
+}
+
+// settings returns how a request wants its text judged.
+func (d *Detector) settings(request *detectorv1.DetectRequest) ([]method.Kind, verdict.Options, error) {
+	options := verdict.Options{Rate: *cmp.Or(request.Fpr, new(DefaultRate)), Details: request.GetDetails()}
+	if len(request.GetExtraMethods()) > len(method.Kinds) {
+		return nil, options, wire.Errorf(wire.InvalidField, "extra_methods has more entries than there are methods")
+	}
+	kinds, err := method.Find(append([]string{cmp.Or(request.GetMethod(), d.library.Kinds()[0].Name)}, request.GetExtraMethods()...)...)
+	return kinds, options, cmp.Or(err, verdict.CheckRate(options.Rate))
 }
 
 // Warm checks that the default method has weights for the scorer's model, and loads them.

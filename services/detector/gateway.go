@@ -11,9 +11,10 @@ import (
 	"github.com/inktrace/inktrace/internal/serving"
 	"github.com/inktrace/inktrace/internal/wire"
 	gateway "github.com/inktrace/inktrace/services/detector/internal/gateway/v1"
+	"github.com/inktrace/inktrace/services/detector/internal/web"
 )
 
-// NewGateway serves the detector at conn as JSON, with its health at /healthz.
+// NewGateway serves the detector at conn as JSON, with its health at /healthz and its web page at /.
 // It is a real client of the gRPC server, so both pass the same checks.
 func NewGateway(ctx context.Context, conn *grpc.ClientConn) (http.Handler, error) {
 	mux := runtime.NewServeMux(
@@ -25,5 +26,9 @@ func NewGateway(ctx context.Context, conn *grpc.ClientConn) (http.Handler, error
 		}),
 		runtime.WithDisablePathLengthFallback(), // so that a body that curl calls a form is still read as JSON
 	)
-	return mux, gateway.RegisterDetectorServiceHandler(ctx, mux, conn)
+	site := http.NewServeMux()
+	site.Handle("/v1/", mux)
+	site.Handle("/healthz", mux)
+	site.Handle("/", web.Handler())
+	return site, gateway.RegisterDetectorServiceHandler(ctx, mux, conn)
 }

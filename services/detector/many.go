@@ -1,6 +1,7 @@
 package detector
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -102,7 +103,7 @@ func (d *Detector) detectEach(ctx context.Context, requests iter.Seq[*detectorv1
 		var response *detectorv1.DetectResponse
 		err := safe.Do(ctx, func() (err error) {
 			if err = serving.Pace(ctx); err == nil {
-				response, err = detect(ctx, request)
+				response, err = detect(ctx, cmp.Or(request, &detectorv1.DetectRequest{}))
 			}
 			return err
 		})

@@ -58,7 +58,7 @@ func judgeAll(ctx context.Context, c Config, examples []Example, weights string,
 
 	j.texts, j.failures, err = scoreAll(ctx, c, "scoring", kinds, examples, func(ctx context.Context, e *Example, s method.Subject) (verdicts, error) {
 		return journal.once(e, func() (verdicts, error) {
-			all, err := verdict.Judge(ctx, throughCache(reader, c.Cache), s, j.profiles, c.Rate)
+			all, err := verdict.Judge(ctx, throughCache(reader, c.Cache), s, j.profiles, verdict.Options{Rate: c.Rate})
 			if err != nil {
 				return nil, err
 			}

@@ -1,83 +1,57 @@
-// Package input reads users' texts from files, folders and standard input, as a stream.
+// Package input finds users' files, and streams the texts in them.
 package input
 
 import (
-	"compress/gzip"
-	"errors"
-	"io"
-	"io/fs"
+	"context"
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
-	detectorv1 "github.com/inktrace/inktrace/gen/go/inktrace/detector/v1"
+	"github.com/inktrace/inktrace/internal/formats"
 	"github.com/inktrace/inktrace/internal/wire"
 )
 
 // Stdin is the path that stands for standard input.
 const Stdin = "-"
 
-// Record is one text, or the failure to read one.
-type Record struct {
-	// ID is the user's, or else Place.
-	ID string
-	// Place is the path, with the line if the file holds many texts.
-	Place string
-	Text  string
-	// Fields are the other columns of its row, by their names in lower case.
-	Fields map[string]any
-	// Rewrites are set by ReadRewrites.
-	Rewrites []*detectorv1.Rewrite
-	Err      error
+// Source is the files to read.
+type Source struct {
+	formats.Options
+	// Paths are files, or folders, which are searched in depth without their hidden files.
+	Paths []string
+	// Own are files that this run writes, which a folder's search passes over.
+	Own []string
+	// Skip, if it is set, is asked before a file that holds one text is read. If it says so, the file's record is left empty.
+	Skip func() bool
 }
 
-// reader yields the records of one file, and stops early if yield returns false.
-// It returns an error only if the rest of the file cannot be read.
-type reader func(path string, content io.Reader, yield func(Record) bool) error
-
-var readers = map[string]reader{
-	"text": readText, "jsonl": readLines, "ndjson": readLines, "json": readLines, "csv": readTable, "tsv": readTable,
-}
-
-// Read yields the texts at paths, in order. Folders are searched in depth,
-// without their hidden files. The format is text, jsonl or csv; any other value
-// lets each file's extension decide.
-func Read(paths []string, format string) iter.Seq[Record] {
-	return func(yield func(Record) bool) {
-		w := walker{format: format, yield: yield}
-		for _, path := range paths {
+// Read yields the texts in order.
+func (s Source) Read(ctx context.Context) iter.Seq[formats.Record] {
+	return func(yield func(formats.Record) bool) {
+		w := walker{Source: s, ctx: ctx, yield: yield}
+		for _, path := range s.Paths {
 			found := w.found
 			if w.visit(path); w.found == found {
-				w.fail(path, errors.New("it holds no texts"))
+				w.emit(formats.Failed(path, wire.Errorf(wire.EmptyText, "it holds no texts")))
 			}
 		}
 	}
 }
 
 type walker struct {
-	format  string
-	yield   func(Record) bool
+	Source
+	ctx     context.Context
+	yield   func(formats.Record) bool
 	found   int
 	stopped bool
 }
 
-func (w *walker) emit(r Record) bool {
+func (w *walker) emit(r formats.Record) bool {
 	w.found++
 	w.stopped = w.stopped || !w.yield(r)
 	return !w.stopped
-}
-
-func (w *walker) fail(path string, err error) {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	if err != nil {
-		w.emit(Record{ID: path, Place: path, Err: err})
-	}
 }
 
 func (w *walker) visit(path string) {
@@ -85,60 +59,47 @@ func (w *walker) visit(path string) {
 		return
 	}
 	if path == Stdin {
-		w.fail(path, w.read(path, os.Stdin))
+		w.Options.Read(w.ctx, path, os.Stdin, w.emit)
 		return
 	}
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		w.fail(path, w.open(path))
+		w.open(path)
 		return
 	}
 	entries, err := os.ReadDir(path)
-	w.fail(path, err)
+	if err != nil {
+		w.emit(formats.Failed(path, err))
+	}
 	for _, entry := range entries {
 		inner := filepath.Join(path, entry.Name())
-		// Links to folders could loop, and pipes could block.
-		if info, err := os.Stat(inner); !strings.HasPrefix(entry.Name(), ".") && (entry.IsDir() || err != nil || info.Mode().IsRegular()) {
+		// Links to folders could loop, and pipes could block. Word keeps a ~$ file beside each that is open.
+		info, err := os.Stat(inner)
+		hidden := strings.HasPrefix(entry.Name(), ".") || strings.HasPrefix(entry.Name(), "~$") || IsAmong(inner, w.Own)
+		if !hidden && (entry.IsDir() || err != nil || info.Mode().IsRegular()) {
 			w.visit(inner)
 		}
 	}
 }
 
-func (w *walker) open(path string) error {
+func (w *walker) open(path string) {
+	if w.Skip != nil && w.IsDocument(path) && w.Skip() {
+		w.emit(formats.Record{})
+		return
+	}
 	file, err := os.Open(path)
 	if err != nil {
-		return err
+		w.emit(formats.Failed(path, err))
+		return
 	}
 	defer file.Close()
-	return w.read(path, file)
+	w.Options.Read(w.ctx, path, file, w.emit)
 }
 
-func (w *walker) read(path string, content io.Reader) (err error) {
-	name, zipped := strings.CutSuffix(strings.ToLower(path), ".gz")
-	if zipped {
-		if content, err = gzip.NewReader(content); err != nil {
-			return err
-		}
-	}
-	read := readers[w.format]
-	if read == nil {
-		read = readers[strings.TrimPrefix(filepath.Ext(name), ".")]
-	}
-	if read == nil {
-		read = readText
-	}
-	return read(path, transform.NewReader(content, unicode.BOMOverride(transform.Nop)), w.emit)
-}
-
-func readText(path string, content io.Reader, yield func(Record) bool) error {
-	text, err := io.ReadAll(io.LimitReader(content, wire.MaxTextBytes+1))
-	if err == nil {
-		yield(Text(path, string(text)))
-	}
-	return err
-}
-
-// Text returns the record of a text that has no fields.
-func Text(place, text string) Record {
-	place = strings.ToValidUTF8(place, "\ufffd") // a file's name may be any bytes
-	return Record{ID: place, Place: place, Text: text, Err: wire.CheckText(text)}
+// IsAmong reports whether the file at path is one of those at others, by whatever name.
+func IsAmong(path string, others []string) bool {
+	return slices.ContainsFunc(others, func(other string) bool {
+		a, errA := os.Stat(path)
+		b, errB := os.Stat(other)
+		return errA == nil && errB == nil && os.SameFile(a, b)
+	})
 }

@@ -18,7 +18,7 @@ import (
 // read describes each record of a file as id=text, or place!error.
 func read(t *testing.T, name, content string) (got []string) {
 	t.Chdir(t.TempDir())
-	for r := range Read([]string{fixture.Write(name, content)}, "auto") {
+	for r := range (Source{Paths: []string{fixture.Write(name, content)}}).Read(t.Context()) {
 		if r.Err != nil {
 			got = append(got, r.Place+"!"+wire.Message(r.Err))
 		} else {
@@ -102,7 +102,7 @@ func TestABadFileNamesItsCause(t *testing.T) {
 		"picture.png":  {"\x89PNG\x00\x00", "binary"},
 		"empty.txt":    {"", "empty"},
 		"empty.jsonl":  {"\n", "no texts"},
-		"header.csv":   {"id,body\n1,a", `named "text"`},
+		"header.csv":   {"id,body\n1,a", `no "text", only ["id" "body"]; name one with --text-field`},
 		"twice.csv":    {"text,Text\na,b", "two columns"},
 		"cut.jsonl.gz": {zipped[:len(zipped)-4], "unexpected EOF"},
 		"huge.txt":     {strings.Repeat("é", wire.MaxTextBytes), "4 MiB"},
@@ -120,7 +120,7 @@ func TestFoldersAreReadInOrderWithoutHiddenFiles(t *testing.T) {
 		fixture.Write(path, "text")
 	}
 	var got []string
-	for r := range Read([]string{"d", "missing"}, "auto") {
+	for r := range (Source{Paths: []string{"d", "missing"}}).Read(t.Context()) {
 		got = append(got, fmt.Sprint(filepath.ToSlash(r.ID), " ", r.Err == nil))
 	}
 	if !slices.Equal(got, []string{"d/a/z.md true", "d/b.txt true", "missing false"}) {

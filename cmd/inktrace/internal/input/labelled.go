@@ -1,10 +1,10 @@
 package input
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 
+	"github.com/inktrace/inktrace/internal/formats"
 	"github.com/inktrace/inktrace/services/detector/lab"
 )
 
@@ -13,7 +13,7 @@ import (
 var labels = map[string]bool{"human": false, "llm": true, "ai": true, "machine": true}
 
 func parseLabel(label string) (llm bool, err error) {
-	llm, known := labels[fieldName(label)]
+	llm, known := labels[strings.ToLower(strings.TrimSpace(label))]
 	if !known {
 		return false, fmt.Errorf(`unknown label %.20q: give each text a "label" of "human" or "llm"`, label)
 	}
@@ -22,7 +22,7 @@ func parseLabel(label string) (llm bool, err error) {
 
 // Example reads a record's label, and whatever else it says about its text.
 // missing is the label of a record that has none.
-func (r Record) Example(missing string) (lab.Example, error) {
+func Example(r formats.Record, missing string) (lab.Example, error) {
 	e := lab.Example{Name: r.ID, Text: r.Text, Rewrites: r.Rewrites, Fields: map[string]string{}}
 	label := r.Field("label")
 	if _, given := r.Fields["label"]; !given {
@@ -43,7 +43,7 @@ func (r Record) Example(missing string) (lab.Example, error) {
 		Start, End int
 		Label      string
 	}
-	if err := r.decode("spans", &spans); err != nil {
+	if err := r.Decode("spans", &spans); err != nil {
 		return e, err
 	}
 	end := 0
@@ -59,7 +59,7 @@ func (r Record) Example(missing string) (lab.Example, error) {
 	}
 
 	var peers map[string]*float64
-	if err := r.decode("peer_scores", &peers); err != nil {
+	if err := r.Decode("peer_scores", &peers); err != nil {
 		return e, err
 	}
 	e.PeerScores = map[string]float64{}
@@ -69,16 +69,4 @@ func (r Record) Example(missing string) (lab.Example, error) {
 		}
 	}
 	return e, nil
-}
-
-// decode reads a field that holds a list or an object. A CSV cell holds it as JSON.
-func (r Record) decode(name string, into any) error {
-	data, err := json.Marshal(r.Fields[name])
-	if cell, isCell := r.Fields[name].(string); isCell {
-		data = []byte(cell)
-	}
-	if err != nil || len(data) > 0 && json.Unmarshal(data, into) != nil {
-		return fmt.Errorf("its %q field is not in the documented form", name)
-	}
-	return nil
 }

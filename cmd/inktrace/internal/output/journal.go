@@ -3,14 +3,15 @@ package output
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/gofrs/flock"
 )
@@ -23,6 +24,7 @@ type Key = [sha256.Size]byte
 // Until it is finished, a second file beside it has each line's key. A later run keeps the lines
 // for as long as its own texts have the same keys, so it keeps none from other texts or settings.
 type Journal struct {
+	path        string
 	lines, keys *os.File
 	lock        *flock.Flock
 
@@ -31,13 +33,26 @@ type Journal struct {
 	lineBytes, keyBytes int64
 }
 
-// Files returns the paths that a journal at path writes to.
-func Files(path string) []string { return []string{path, path + ".resume", path + ".lock"} }
+// renderers make the other kinds of output from the finished lines, by extension.
+var renderers = map[string]func(io.Writer, iter.Seq[Line]) error{".csv": writeCSV, ".html": writeReport, ".htm": writeReport}
 
-// OpenJournal opens or creates the file.
+func rendererOf(path string) func(io.Writer, iter.Seq[Line]) error {
+	return renderers[strings.ToLower(filepath.Ext(path))]
+}
+
+// Files returns the paths that the output at path takes: its lines, their keys, a lock, and itself.
+func Files(path string) []string {
+	lines := path
+	if rendererOf(path) != nil {
+		lines += ".partial"
+	}
+	return []string{lines, path + ".resume", path + ".lock", path}
+}
+
+// OpenJournal opens or creates the output at path.
 func OpenJournal(path string) (j *Journal, err error) {
 	files := Files(path)
-	j = &Journal{lock: flock.New(files[2])}
+	j = &Journal{path: path, lock: flock.New(files[2])}
 	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 		return nil, err
 	}
@@ -55,17 +70,17 @@ func OpenJournal(path string) (j *Journal, err error) {
 	return j, nil
 }
 
-// Recall returns the earlier run's next line, if that was for this key. Once it has returned nil, it must not be called again.
-func (j *Journal) Recall(key Key) []byte {
+// Recall returns the earlier run's next line, if that was for this key. Once it has found none, it must not be called again.
+func (j *Journal) Recall(key Key) (_ Line, found bool) {
 	var old Key
 	_, keyErr := io.ReadFull(j.oldKeys, old[:])
-	line, lineErr := j.oldLines.ReadBytes('\n')
-	// A machine that lost power may have left zeros.
-	if keyErr != nil || lineErr != nil || old != key || bytes.IndexByte(line, 0) >= 0 {
-		return nil
+	data, readErr := j.oldLines.ReadBytes('\n')
+	line, err := parseLine(data)
+	if cmp.Or(keyErr, readErr, err) != nil || old != key {
+		return Line{}, false
 	}
-	j.lineBytes, j.keyBytes = j.lineBytes+int64(len(line)), j.keyBytes+int64(len(key))
-	return line
+	j.lineBytes, j.keyBytes = j.lineBytes+int64(len(data)), j.keyBytes+int64(len(key))
+	return line, true
 }
 
 // Add writes a line after those that were recalled.
@@ -90,7 +105,38 @@ func (j *Journal) dropRest() error {
 
 // Finish says that every text has its line.
 func (j *Journal) Finish() error {
-	return cmp.Or(j.dropRest(), j.lines.Sync(), j.lines.Close(), j.keys.Close(), os.Remove(j.keys.Name()))
+	if err := cmp.Or(j.dropRest(), j.lines.Sync()); err != nil {
+		return err
+	}
+	if render := rendererOf(j.path); render != nil {
+		if err := j.render(render); err != nil {
+			return err
+		}
+		defer os.Remove(j.lines.Name())
+	}
+	return cmp.Or(j.lines.Close(), j.keys.Close(), os.Remove(j.keys.Name()))
+}
+
+func (j *Journal) render(render func(io.Writer, iter.Seq[Line]) error) error {
+	file, err := os.Create(j.path)
+	if err != nil {
+		return err
+	}
+	var readErr error
+	lines, out := bufio.NewReader(io.NewSectionReader(j.lines, 0, j.lineBytes)), bufio.NewWriter(file)
+	err = render(out, func(yield func(Line) bool) {
+		for {
+			data, err := lines.ReadBytes('\n')
+			if errors.Is(err, io.EOF) {
+				return
+			}
+			line, parseErr := parseLine(data)
+			if readErr = cmp.Or(err, parseErr); readErr != nil || !yield(line) {
+				return
+			}
+		}
+	})
+	return cmp.Or(err, readErr, out.Flush(), file.Close())
 }
 
 // Close leaves the files for a later run, unless they were finished.

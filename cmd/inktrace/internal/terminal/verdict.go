@@ -20,6 +20,9 @@ var verdicts = map[detectorv1.Verdict]struct {
 	detectorv1.Verdict_VERDICT_UNCERTAIN:   {"uncertain", color.New(color.FgYellow)},
 }
 
+// VerdictName returns the word for a verdict.
+func VerdictName(v detectorv1.Verdict) string { return verdicts[v].name }
+
 // Verdict returns the report on one text.
 func Verdict(r *detectorv1.DetectResponse) string {
 	out := report(r)

@@ -33,7 +33,7 @@ const (
 	ErrorReason_ERROR_REASON_EMPTY_TEXT ErrorReason = 1
 	// INVALID_ARGUMENT: the text is binary data, or is not UTF-8.
 	ErrorReason_ERROR_REASON_NOT_TEXT ErrorReason = 2
-	// INVALID_ARGUMENT: the text is longer than 4 MiB, or for the rewriter 16 KiB; or an HTTP body is over 32 MiB.
+	// INVALID_ARGUMENT: the text is longer than 4 MiB, or for the rewriter 16 KiB; or a request or a file is past its limit.
 	ErrorReason_ERROR_REASON_TEXT_TOO_LONG ErrorReason = 3
 	// INVALID_ARGUMENT: a field other than the text is out of range. The message names it.
 	ErrorReason_ERROR_REASON_INVALID_FIELD ErrorReason = 4
@@ -67,6 +67,8 @@ const (
 	ErrorReason_ERROR_REASON_STOPPING ErrorReason = 16
 	// INTERNAL: inktrace has a bug.
 	ErrorReason_ERROR_REASON_INTERNAL ErrorReason = 17
+	// INVALID_ARGUMENT: a file, or a row of it, is damaged, encrypted, scanned, or lacks a column.
+	ErrorReason_ERROR_REASON_UNREADABLE_FILE ErrorReason = 18
 )
 
 // Enum value maps for ErrorReason.
@@ -90,6 +92,7 @@ var (
 		15: "ERROR_REASON_UNAUTHENTICATED",
 		16: "ERROR_REASON_STOPPING",
 		17: "ERROR_REASON_INTERNAL",
+		18: "ERROR_REASON_UNREADABLE_FILE",
 	}
 	ErrorReason_value = map[string]int32{
 		"ERROR_REASON_UNSPECIFIED":          0,
@@ -110,6 +113,7 @@ var (
 		"ERROR_REASON_UNAUTHENTICATED":      15,
 		"ERROR_REASON_STOPPING":             16,
 		"ERROR_REASON_INTERNAL":             17,
+		"ERROR_REASON_UNREADABLE_FILE":      18,
 	}
 )
 
@@ -144,7 +148,7 @@ var File_inktrace_v1_errors_proto protoreflect.FileDescriptor
 
 const file_inktrace_v1_errors_proto_rawDesc = "" +
 	"\n" +
-	"\x18inktrace/v1/errors.proto\x12\vinktrace.v1*\xcc\x04\n" +
+	"\x18inktrace/v1/errors.proto\x12\vinktrace.v1*\xee\x04\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12\x1b\n" +
 	"\x17ERROR_REASON_EMPTY_TEXT\x10\x01\x12\x19\n" +
@@ -164,7 +168,8 @@ const file_inktrace_v1_errors_proto_rawDesc = "" +
 	"\x19ERROR_REASON_RATE_LIMITED\x10\x0e\x12 \n" +
 	"\x1cERROR_REASON_UNAUTHENTICATED\x10\x0f\x12\x19\n" +
 	"\x15ERROR_REASON_STOPPING\x10\x10\x12\x19\n" +
-	"\x15ERROR_REASON_INTERNAL\x10\x11B<Z:github.com/inktrace/inktrace/gen/go/inktrace/v1;inktracev1b\x06proto3"
+	"\x15ERROR_REASON_INTERNAL\x10\x11\x12 \n" +
+	"\x1cERROR_REASON_UNREADABLE_FILE\x10\x12B<Z:github.com/inktrace/inktrace/gen/go/inktrace/v1;inktracev1b\x06proto3"
 
 var (
 	file_inktrace_v1_errors_proto_rawDescOnce sync.Once

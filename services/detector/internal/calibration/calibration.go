@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sort"
 )
 
 // MinTokens is the fewest tokens that are ever judged.
@@ -50,6 +51,24 @@ func (b *Band) PValue(score float64) float64 {
 
 // LowestRate is the lowest false-positive rate that the band can promise.
 func (b *Band) LowestRate() float64 { return b.PValue(math.Inf(1)) }
+
+// Threshold returns the score above which a text is flagged at rate, or nil if none is.
+func (b *Band) Threshold(rate float64) *float64 {
+	if rate < b.LowestRate() {
+		return nil
+	}
+	at := sort.Search(len(b.Human), func(i int) bool { return b.PValue(math.Nextafter(b.Human[i], math.Inf(1))) <= rate })
+	return &b.Human[at]
+}
+
+// Percentiles returns the human scores at 0, 1, ... 100 percent.
+func (b *Band) Percentiles() []float64 {
+	scores := make([]float64, 101)
+	for i := range scores {
+		scores[i] = b.Human[(i*(len(b.Human)-1)+50)/100]
+	}
+	return scores
+}
 
 // IsHuman reports whether score is low enough to call a text human.
 func (b *Band) IsHuman(score float64) bool { return b.HumanBelow != nil && score < *b.HumanBelow }

@@ -35,8 +35,14 @@ func CheckRate(rate float64) error {
 	return wire.Errorf(wire.InvalidField, "fpr must be above 0 and below 1, such as 0.01 for 1%%")
 }
 
+// Options are the caller's.
+type Options struct {
+	Rate    float64
+	Details bool
+}
+
 // Judge gives each profile's verdict on a subject.
-func Judge(ctx context.Context, read reading.Read, s method.Subject, profiles []*profile.Profile, rate float64) ([]*detectorv1.DetectResponse, error) {
+func Judge(ctx context.Context, read reading.Read, s method.Subject, profiles []*profile.Profile, o Options) ([]*detectorv1.DetectResponse, error) {
 	var methods []method.Method
 	for _, p := range profiles {
 		methods = append(methods, p.Method)
@@ -44,17 +50,17 @@ func Judge(ctx context.Context, read reading.Read, s method.Subject, profiles []
 	results, tokens, err := method.Apply(ctx, read, s, methods...)
 	all := make([]*detectorv1.DetectResponse, len(profiles))
 	for i := 0; i < len(all) && err == nil; i++ {
-		all[i], err = judge(profiles[i], s, tokens, results[i], rate)
+		all[i], err = judge(profiles[i], s, tokens, results[i], o)
 	}
 	return all, err
 }
 
-func judge(p *profile.Profile, s method.Subject, tokens int, result method.Result, rate float64) (*detectorv1.DetectResponse, error) {
+func judge(p *profile.Profile, s method.Subject, tokens int, result method.Result, o Options) (*detectorv1.DetectResponse, error) {
 	if math.IsNaN(result.Score) || math.IsInf(result.Score, 0) {
 		return nil, wire.Errorf(wire.BackendFailed, "the scorer's numbers give a score that is not finite")
 	}
 	r := &detectorv1.DetectResponse{
-		Score: result.Score, Fpr: rate, Language: s.Language, Tampering: tampering(s.Tampering),
+		Score: result.Score, Fpr: o.Rate, Language: s.Language, Tampering: tampering(s.Tampering),
 		Dk: result.Dk, Varybalance: result.VaryBalance, Statistics: result.Statistics,
 		Tokens: uint32(tokens), TokensRead: uint32(cmp.Or(result.Read, tokens)),
 		Method: p.Name, Model: p.Reader.Model.GetName(), Backend: p.Reader.Model.GetBackend(), Calibration: p.ID,
@@ -71,6 +77,9 @@ func judge(p *profile.Profile, s method.Subject, tokens int, result method.Resul
 		addSpans(r, s.Document, result.Evidence)
 	} else if r.GetVerdict() == LLM {
 		r.LlmShare = 1
+	}
+	if o.Details {
+		r.Details = details(r, p, s.Document, result.Evidence)
 	}
 	return r, nil
 }

@@ -250,6 +250,143 @@ func (x *DetectBatchResponse) GetResults() []*Result {
 	return nil
 }
 
+// A file to judge.
+type DetectFileRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its extension says what the file is, and its texts are named after it.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// At most 1,000 texts, and 32 MiB once it is unpacked.
+	Content []byte `protobuf:"bytes,2,opt,name=content,proto3" json:"content,omitempty"`
+	// "text", "markdown", "html", "pdf", "docx", "jsonl" or "csv". Empty lets `name` decide.
+	Format string `protobuf:"bytes,3,opt,name=format,proto3" json:"format,omitempty"`
+	// The column that holds the texts. Empty means "text".
+	TextField string `protobuf:"bytes,4,opt,name=text_field,json=textField,proto3" json:"text_field,omitempty"`
+	// The column that names them. Empty means "id".
+	IdField string `protobuf:"bytes,5,opt,name=id_field,json=idField,proto3" json:"id_field,omitempty"`
+	// How to judge each text: a request without `text`, `id` and `rewrites`.
+	Options       *DetectRequest `protobuf:"bytes,6,opt,name=options,proto3" json:"options,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DetectFileRequest) Reset() {
+	*x = DetectFileRequest{}
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DetectFileRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DetectFileRequest) ProtoMessage() {}
+
+func (x *DetectFileRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DetectFileRequest.ProtoReflect.Descriptor instead.
+func (*DetectFileRequest) Descriptor() ([]byte, []int) {
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *DetectFileRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *DetectFileRequest) GetContent() []byte {
+	if x != nil {
+		return x.Content
+	}
+	return nil
+}
+
+func (x *DetectFileRequest) GetFormat() string {
+	if x != nil {
+		return x.Format
+	}
+	return ""
+}
+
+func (x *DetectFileRequest) GetTextField() string {
+	if x != nil {
+		return x.TextField
+	}
+	return ""
+}
+
+func (x *DetectFileRequest) GetIdField() string {
+	if x != nil {
+		return x.IdField
+	}
+	return ""
+}
+
+func (x *DetectFileRequest) GetOptions() *DetectRequest {
+	if x != nil {
+		return x.Options
+	}
+	return nil
+}
+
+// The results for a file.
+type DetectFileResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One for each text, in order. A file that cannot be read has one, with the error.
+	Results       []*Result `protobuf:"bytes,1,rep,name=results,proto3" json:"results,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DetectFileResponse) Reset() {
+	*x = DetectFileResponse{}
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DetectFileResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DetectFileResponse) ProtoMessage() {}
+
+func (x *DetectFileResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DetectFileResponse.ProtoReflect.Descriptor instead.
+func (*DetectFileResponse) Descriptor() ([]byte, []int) {
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *DetectFileResponse) GetResults() []*Result {
+	if x != nil {
+		return x.Results
+	}
+	return nil
+}
+
 // One text of a stream.
 type DetectStreamRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -261,7 +398,7 @@ type DetectStreamRequest struct {
 
 func (x *DetectStreamRequest) Reset() {
 	*x = DetectStreamRequest{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[2]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -273,7 +410,7 @@ func (x *DetectStreamRequest) String() string {
 func (*DetectStreamRequest) ProtoMessage() {}
 
 func (x *DetectStreamRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[2]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -286,7 +423,7 @@ func (x *DetectStreamRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DetectStreamRequest.ProtoReflect.Descriptor instead.
 func (*DetectStreamRequest) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{2}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *DetectStreamRequest) GetRequest() *DetectRequest {
@@ -307,7 +444,7 @@ type DetectStreamResponse struct {
 
 func (x *DetectStreamResponse) Reset() {
 	*x = DetectStreamResponse{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[3]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -319,7 +456,7 @@ func (x *DetectStreamResponse) String() string {
 func (*DetectStreamResponse) ProtoMessage() {}
 
 func (x *DetectStreamResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[3]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -332,7 +469,7 @@ func (x *DetectStreamResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DetectStreamResponse.ProtoReflect.Descriptor instead.
 func (*DetectStreamResponse) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{3}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *DetectStreamResponse) GetResult() *Result {
@@ -360,7 +497,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[4]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -372,7 +509,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[4]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -385,7 +522,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{4}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Result) GetId() string {
@@ -451,7 +588,7 @@ type Error struct {
 
 func (x *Error) Reset() {
 	*x = Error{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[5]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -463,7 +600,7 @@ func (x *Error) String() string {
 func (*Error) ProtoMessage() {}
 
 func (x *Error) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[5]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -476,7 +613,7 @@ func (x *Error) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Error.ProtoReflect.Descriptor instead.
 func (*Error) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{5}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Error) GetReason() v1.ErrorReason {
@@ -513,14 +650,18 @@ type DetectRequest struct {
 	// these the server's rewriter is not asked.
 	Rewrites []*Rewrite `protobuf:"bytes,6,rep,name=rewrites,proto3" json:"rewrites,omitempty"`
 	// How many rewrites to use, at most 16. 0 means 3, or all of `rewrites` if there are any.
-	RewriteCount  uint32 `protobuf:"varint,7,opt,name=rewrite_count,json=rewriteCount,proto3" json:"rewrite_count,omitempty"`
+	RewriteCount uint32 `protobuf:"varint,7,opt,name=rewrite_count,json=rewriteCount,proto3" json:"rewrite_count,omitempty"`
+	// Asks for `details`.
+	Details bool `protobuf:"varint,8,opt,name=details,proto3" json:"details,omitempty"`
+	// Asks for `surprises`, which take another pass over the text's opening.
+	Surprises     bool `protobuf:"varint,9,opt,name=surprises,proto3" json:"surprises,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *DetectRequest) Reset() {
 	*x = DetectRequest{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[6]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -532,7 +673,7 @@ func (x *DetectRequest) String() string {
 func (*DetectRequest) ProtoMessage() {}
 
 func (x *DetectRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[6]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -545,7 +686,7 @@ func (x *DetectRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DetectRequest.ProtoReflect.Descriptor instead.
 func (*DetectRequest) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{6}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *DetectRequest) GetText() string {
@@ -597,6 +738,20 @@ func (x *DetectRequest) GetRewriteCount() uint32 {
 	return 0
 }
 
+func (x *DetectRequest) GetDetails() bool {
+	if x != nil {
+		return x.Details
+	}
+	return false
+}
+
+func (x *DetectRequest) GetSurprises() bool {
+	if x != nil {
+		return x.Surprises
+	}
+	return false
+}
+
 // A rewrite that the caller has made.
 type Rewrite struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -610,7 +765,7 @@ type Rewrite struct {
 
 func (x *Rewrite) Reset() {
 	*x = Rewrite{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[7]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -622,7 +777,7 @@ func (x *Rewrite) String() string {
 func (*Rewrite) ProtoMessage() {}
 
 func (x *Rewrite) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[7]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -635,7 +790,7 @@ func (x *Rewrite) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Rewrite.ProtoReflect.Descriptor instead.
 func (*Rewrite) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{7}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Rewrite) GetText() string {
@@ -703,14 +858,18 @@ type DetectResponse struct {
 	// The rewrites that were used. Only from a method that needs them.
 	Rewriting *Rewriting `protobuf:"bytes,22,opt,name=rewriting,proto3" json:"rewriting,omitempty"`
 	// An answer for each of `extra_methods`, in order.
-	ExtraResults  []*DetectResponse `protobuf:"bytes,23,rep,name=extra_results,json=extraResults,proto3" json:"extra_results,omitempty"`
+	ExtraResults []*DetectResponse `protobuf:"bytes,23,rep,name=extra_results,json=extraResults,proto3" json:"extra_results,omitempty"`
+	// What it takes to draw the verdict's grounds. Only on request.
+	Details *Details `protobuf:"bytes,24,opt,name=details,proto3" json:"details,omitempty"`
+	// The first 4,096 tokens of the normalised text. Only on request.
+	Surprises     []*Token `protobuf:"bytes,25,rep,name=surprises,proto3" json:"surprises,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *DetectResponse) Reset() {
 	*x = DetectResponse{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[8]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -722,7 +881,7 @@ func (x *DetectResponse) String() string {
 func (*DetectResponse) ProtoMessage() {}
 
 func (x *DetectResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[8]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -735,7 +894,7 @@ func (x *DetectResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DetectResponse.ProtoReflect.Descriptor instead.
 func (*DetectResponse) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{8}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *DetectResponse) GetId() string {
@@ -899,6 +1058,212 @@ func (x *DetectResponse) GetExtraResults() []*DetectResponse {
 	return nil
 }
 
+func (x *DetectResponse) GetDetails() *Details {
+	if x != nil {
+		return x.Details
+	}
+	return nil
+}
+
+func (x *DetectResponse) GetSurprises() []*Token {
+	if x != nil {
+		return x.Surprises
+	}
+	return nil
+}
+
+// What it takes to draw a verdict's grounds.
+type Details struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Those that carry evidence, from a method that gives spans.
+	Sentences []*Sentence `protobuf:"bytes,1,rep,name=sentences,proto3" json:"sentences,omitempty"`
+	// The scores of comparable human texts at 0, 1, ... 100 percent. Empty without a `p_value`.
+	HumanPercentiles []float64 `protobuf:"fixed64,2,rep,packed,name=human_percentiles,json=humanPercentiles,proto3" json:"human_percentiles,omitempty"`
+	// Scores above this are flagged. Absent if none can be.
+	Threshold *float64 `protobuf:"fixed64,3,opt,name=threshold,proto3,oneof" json:"threshold,omitempty"`
+	// The text, if there are no spans to hold it.
+	Text          string `protobuf:"bytes,4,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Details) Reset() {
+	*x = Details{}
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Details) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Details) ProtoMessage() {}
+
+func (x *Details) ProtoReflect() protoreflect.Message {
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Details.ProtoReflect.Descriptor instead.
+func (*Details) Descriptor() ([]byte, []int) {
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Details) GetSentences() []*Sentence {
+	if x != nil {
+		return x.Sentences
+	}
+	return nil
+}
+
+func (x *Details) GetHumanPercentiles() []float64 {
+	if x != nil {
+		return x.HumanPercentiles
+	}
+	return nil
+}
+
+func (x *Details) GetThreshold() float64 {
+	if x != nil && x.Threshold != nil {
+		return *x.Threshold
+	}
+	return 0
+}
+
+func (x *Details) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+// One sentence's evidence. It is noisy, and no verdict on the sentence.
+type Sentence struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The offset of its first byte, as for a span.
+	Start uint32 `protobuf:"varint,1,opt,name=start,proto3" json:"start,omitempty"`
+	// The offset after its last byte.
+	End uint32 `protobuf:"varint,2,opt,name=end,proto3" json:"end,omitempty"`
+	// The mean evidence of its tokens. Above 0 points to an LLM.
+	Score         float64 `protobuf:"fixed64,3,opt,name=score,proto3" json:"score,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Sentence) Reset() {
+	*x = Sentence{}
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Sentence) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Sentence) ProtoMessage() {}
+
+func (x *Sentence) ProtoReflect() protoreflect.Message {
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Sentence.ProtoReflect.Descriptor instead.
+func (*Sentence) Descriptor() ([]byte, []int) {
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Sentence) GetStart() uint32 {
+	if x != nil {
+		return x.Start
+	}
+	return 0
+}
+
+func (x *Sentence) GetEnd() uint32 {
+	if x != nil {
+		return x.End
+	}
+	return 0
+}
+
+func (x *Sentence) GetScore() float64 {
+	if x != nil {
+		return x.Score
+	}
+	return 0
+}
+
+// A token, or several that share a character.
+type Token struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its part of the normalised text.
+	Text string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	// Its negative logprob. That of a first token without context is 0.
+	Surprise      float32 `protobuf:"fixed32,2,opt,name=surprise,proto3" json:"surprise,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Token) Reset() {
+	*x = Token{}
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Token) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Token) ProtoMessage() {}
+
+func (x *Token) ProtoReflect() protoreflect.Message {
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Token.ProtoReflect.Descriptor instead.
+func (*Token) Descriptor() ([]byte, []int) {
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *Token) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *Token) GetSurprise() float32 {
+	if x != nil {
+		return x.Surprise
+	}
+	return 0
+}
+
 // A run of sentences by one author.
 type Span struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -918,7 +1283,7 @@ type Span struct {
 
 func (x *Span) Reset() {
 	*x = Span{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[9]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -930,7 +1295,7 @@ func (x *Span) String() string {
 func (*Span) ProtoMessage() {}
 
 func (x *Span) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[9]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -943,7 +1308,7 @@ func (x *Span) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Span.ProtoReflect.Descriptor instead.
 func (*Span) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{9}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Span) GetStart() uint32 {
@@ -997,7 +1362,7 @@ type Tampering struct {
 
 func (x *Tampering) Reset() {
 	*x = Tampering{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[10]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1009,7 +1374,7 @@ func (x *Tampering) String() string {
 func (*Tampering) ProtoMessage() {}
 
 func (x *Tampering) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[10]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1022,7 +1387,7 @@ func (x *Tampering) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Tampering.ProtoReflect.Descriptor instead.
 func (*Tampering) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{10}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Tampering) GetLookalikeLetters() uint32 {
@@ -1069,7 +1434,7 @@ type DkFeatures struct {
 
 func (x *DkFeatures) Reset() {
 	*x = DkFeatures{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[11]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1081,7 +1446,7 @@ func (x *DkFeatures) String() string {
 func (*DkFeatures) ProtoMessage() {}
 
 func (x *DkFeatures) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[11]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1094,7 +1459,7 @@ func (x *DkFeatures) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DkFeatures.ProtoReflect.Descriptor instead.
 func (*DkFeatures) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{11}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *DkFeatures) GetTextLogScore() float64 {
@@ -1168,7 +1533,7 @@ type VaryBalance struct {
 
 func (x *VaryBalance) Reset() {
 	*x = VaryBalance{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[12]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1180,7 +1545,7 @@ func (x *VaryBalance) String() string {
 func (*VaryBalance) ProtoMessage() {}
 
 func (x *VaryBalance) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[12]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1193,7 +1558,7 @@ func (x *VaryBalance) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VaryBalance.ProtoReflect.Descriptor instead.
 func (*VaryBalance) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{12}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *VaryBalance) GetLogPerplexity() float64 {
@@ -1257,7 +1622,7 @@ type Rewriting struct {
 
 func (x *Rewriting) Reset() {
 	*x = Rewriting{}
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[13]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1269,7 +1634,7 @@ func (x *Rewriting) String() string {
 func (*Rewriting) ProtoMessage() {}
 
 func (x *Rewriting) ProtoReflect() protoreflect.Message {
-	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[13]
+	mi := &file_inktrace_detector_v1_detector_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1282,7 +1647,7 @@ func (x *Rewriting) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Rewriting.ProtoReflect.Descriptor instead.
 func (*Rewriting) Descriptor() ([]byte, []int) {
-	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{13}
+	return file_inktrace_detector_v1_detector_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Rewriting) GetModel() string {
@@ -1328,6 +1693,16 @@ const file_inktrace_detector_v1_detector_proto_rawDesc = "" +
 	"\x12DetectBatchRequest\x12?\n" +
 	"\brequests\x18\x01 \x03(\v2#.inktrace.detector.v1.DetectRequestR\brequests\"M\n" +
 	"\x13DetectBatchResponse\x126\n" +
+	"\aresults\x18\x01 \x03(\v2\x1c.inktrace.detector.v1.ResultR\aresults\"\xd2\x01\n" +
+	"\x11DetectFileRequest\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
+	"\acontent\x18\x02 \x01(\fR\acontent\x12\x16\n" +
+	"\x06format\x18\x03 \x01(\tR\x06format\x12\x1d\n" +
+	"\n" +
+	"text_field\x18\x04 \x01(\tR\ttextField\x12\x19\n" +
+	"\bid_field\x18\x05 \x01(\tR\aidField\x12=\n" +
+	"\aoptions\x18\x06 \x01(\v2#.inktrace.detector.v1.DetectRequestR\aoptions\"L\n" +
+	"\x12DetectFileResponse\x126\n" +
 	"\aresults\x18\x01 \x03(\v2\x1c.inktrace.detector.v1.ResultR\aresults\"T\n" +
 	"\x13DetectStreamRequest\x12=\n" +
 	"\arequest\x18\x01 \x01(\v2#.inktrace.detector.v1.DetectRequestR\arequest\"L\n" +
@@ -1340,7 +1715,7 @@ const file_inktrace_detector_v1_detector_proto_rawDesc = "" +
 	"\aoutcome\"S\n" +
 	"\x05Error\x120\n" +
 	"\x06reason\x18\x01 \x01(\x0e2\x18.inktrace.v1.ErrorReasonR\x06reason\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage\"\xef\x01\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\"\xa7\x02\n" +
 	"\rDetectRequest\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x0e\n" +
 	"\x02id\x18\x02 \x01(\tR\x02id\x12\x16\n" +
@@ -1348,11 +1723,13 @@ const file_inktrace_detector_v1_detector_proto_rawDesc = "" +
 	"\x03fpr\x18\x04 \x01(\x01H\x00R\x03fpr\x88\x01\x01\x12#\n" +
 	"\rextra_methods\x18\x05 \x03(\tR\fextraMethods\x129\n" +
 	"\brewrites\x18\x06 \x03(\v2\x1d.inktrace.detector.v1.RewriteR\brewrites\x12#\n" +
-	"\rrewrite_count\x18\a \x01(\rR\frewriteCountB\x06\n" +
+	"\rrewrite_count\x18\a \x01(\rR\frewriteCount\x12\x18\n" +
+	"\adetails\x18\b \x01(\bR\adetails\x12\x1c\n" +
+	"\tsurprises\x18\t \x01(\bR\tsurprisesB\x06\n" +
 	"\x04_fpr\"3\n" +
 	"\aRewrite\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x14\n" +
-	"\x05model\x18\x02 \x01(\tR\x05model\"\xa2\b\n" +
+	"\x05model\x18\x02 \x01(\tR\x05model\"\x96\t\n" +
 	"\x0eDetectResponse\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x127\n" +
 	"\averdict\x18\x02 \x01(\x0e2\x1d.inktrace.detector.v1.VerdictR\averdict\x12=\n" +
@@ -1381,13 +1758,29 @@ const file_inktrace_detector_v1_detector_proto_rawDesc = "" +
 	"statistics\x18\x15 \x03(\v24.inktrace.detector.v1.DetectResponse.StatisticsEntryR\n" +
 	"statistics\x12=\n" +
 	"\trewriting\x18\x16 \x01(\v2\x1f.inktrace.detector.v1.RewritingR\trewriting\x12I\n" +
-	"\rextra_results\x18\x17 \x03(\v2$.inktrace.detector.v1.DetectResponseR\fextraResults\x1a=\n" +
+	"\rextra_results\x18\x17 \x03(\v2$.inktrace.detector.v1.DetectResponseR\fextraResults\x127\n" +
+	"\adetails\x18\x18 \x01(\v2\x1d.inktrace.detector.v1.DetailsR\adetails\x129\n" +
+	"\tsurprises\x18\x19 \x03(\v2\x1b.inktrace.detector.v1.TokenR\tsurprises\x1a=\n" +
 	"\x0fStatisticsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01B\n" +
 	"\n" +
 	"\b_p_valueB\r\n" +
-	"\v_lowest_fpr\"\x91\x01\n" +
+	"\v_lowest_fpr\"\xb9\x01\n" +
+	"\aDetails\x12<\n" +
+	"\tsentences\x18\x01 \x03(\v2\x1e.inktrace.detector.v1.SentenceR\tsentences\x12+\n" +
+	"\x11human_percentiles\x18\x02 \x03(\x01R\x10humanPercentiles\x12!\n" +
+	"\tthreshold\x18\x03 \x01(\x01H\x00R\tthreshold\x88\x01\x01\x12\x12\n" +
+	"\x04text\x18\x04 \x01(\tR\x04textB\f\n" +
+	"\n" +
+	"_threshold\"H\n" +
+	"\bSentence\x12\x14\n" +
+	"\x05start\x18\x01 \x01(\rR\x05start\x12\x10\n" +
+	"\x03end\x18\x02 \x01(\rR\x03end\x12\x14\n" +
+	"\x05score\x18\x03 \x01(\x01R\x05score\"7\n" +
+	"\x05Token\x12\x12\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\x12\x1a\n" +
+	"\bsurprise\x18\x02 \x01(\x02R\bsurprise\"\x91\x01\n" +
 	"\x04Span\x12\x14\n" +
 	"\x05start\x18\x01 \x01(\rR\x05start\x12\x10\n" +
 	"\x03end\x18\x02 \x01(\rR\x03end\x12\x12\n" +
@@ -1437,11 +1830,13 @@ const file_inktrace_detector_v1_detector_proto_rawDesc = "" +
 	" UNCERTAIN_REASON_UNSUPPORTED_FPR\x10\x04\x12!\n" +
 	"\x1dUNCERTAIN_REASON_INCONCLUSIVE\x10\x05\x12#\n" +
 	"\x1fUNCERTAIN_REASON_NOT_CALIBRATED\x10\x06\x12%\n" +
-	"!UNCERTAIN_REASON_TOO_FEW_REWRITES\x10\a2\xe9\x02\n" +
+	"!UNCERTAIN_REASON_TOO_FEW_REWRITES\x10\a2\xe6\x03\n" +
 	"\x0fDetectorService\x12j\n" +
 	"\x06Detect\x12#.inktrace.detector.v1.DetectRequest\x1a$.inktrace.detector.v1.DetectResponse\"\x15\x82\xd3\xe4\x93\x02\x0f:\x01*\"\n" +
 	"/v1/detect\x12\x7f\n" +
-	"\vDetectBatch\x12(.inktrace.detector.v1.DetectBatchRequest\x1a).inktrace.detector.v1.DetectBatchResponse\"\x1b\x82\xd3\xe4\x93\x02\x15:\x01*\"\x10/v1/detect/batch\x12i\n" +
+	"\vDetectBatch\x12(.inktrace.detector.v1.DetectBatchRequest\x1a).inktrace.detector.v1.DetectBatchResponse\"\x1b\x82\xd3\xe4\x93\x02\x15:\x01*\"\x10/v1/detect/batch\x12{\n" +
+	"\n" +
+	"DetectFile\x12'.inktrace.detector.v1.DetectFileRequest\x1a(.inktrace.detector.v1.DetectFileResponse\"\x1a\x82\xd3\xe4\x93\x02\x14:\x01*\"\x0f/v1/detect/file\x12i\n" +
 	"\fDetectStream\x12).inktrace.detector.v1.DetectStreamRequest\x1a*.inktrace.detector.v1.DetectStreamResponse(\x010\x01BEZCgithub.com/inktrace/inktrace/gen/go/inktrace/detector/v1;detectorv1b\x06proto3"
 
 var (
@@ -1457,61 +1852,73 @@ func file_inktrace_detector_v1_detector_proto_rawDescGZIP() []byte {
 }
 
 var file_inktrace_detector_v1_detector_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_inktrace_detector_v1_detector_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
+var file_inktrace_detector_v1_detector_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
 var file_inktrace_detector_v1_detector_proto_goTypes = []any{
 	(Verdict)(0),                 // 0: inktrace.detector.v1.Verdict
 	(UncertainReason)(0),         // 1: inktrace.detector.v1.UncertainReason
 	(*DetectBatchRequest)(nil),   // 2: inktrace.detector.v1.DetectBatchRequest
 	(*DetectBatchResponse)(nil),  // 3: inktrace.detector.v1.DetectBatchResponse
-	(*DetectStreamRequest)(nil),  // 4: inktrace.detector.v1.DetectStreamRequest
-	(*DetectStreamResponse)(nil), // 5: inktrace.detector.v1.DetectStreamResponse
-	(*Result)(nil),               // 6: inktrace.detector.v1.Result
-	(*Error)(nil),                // 7: inktrace.detector.v1.Error
-	(*DetectRequest)(nil),        // 8: inktrace.detector.v1.DetectRequest
-	(*Rewrite)(nil),              // 9: inktrace.detector.v1.Rewrite
-	(*DetectResponse)(nil),       // 10: inktrace.detector.v1.DetectResponse
-	(*Span)(nil),                 // 11: inktrace.detector.v1.Span
-	(*Tampering)(nil),            // 12: inktrace.detector.v1.Tampering
-	(*DkFeatures)(nil),           // 13: inktrace.detector.v1.DkFeatures
-	(*VaryBalance)(nil),          // 14: inktrace.detector.v1.VaryBalance
-	(*Rewriting)(nil),            // 15: inktrace.detector.v1.Rewriting
-	nil,                          // 16: inktrace.detector.v1.DetectResponse.StatisticsEntry
-	(v1.ErrorReason)(0),          // 17: inktrace.v1.ErrorReason
-	(*v11.Failure)(nil),          // 18: inktrace.rewriter.v1.Failure
-	(*v11.Usage)(nil),            // 19: inktrace.rewriter.v1.Usage
+	(*DetectFileRequest)(nil),    // 4: inktrace.detector.v1.DetectFileRequest
+	(*DetectFileResponse)(nil),   // 5: inktrace.detector.v1.DetectFileResponse
+	(*DetectStreamRequest)(nil),  // 6: inktrace.detector.v1.DetectStreamRequest
+	(*DetectStreamResponse)(nil), // 7: inktrace.detector.v1.DetectStreamResponse
+	(*Result)(nil),               // 8: inktrace.detector.v1.Result
+	(*Error)(nil),                // 9: inktrace.detector.v1.Error
+	(*DetectRequest)(nil),        // 10: inktrace.detector.v1.DetectRequest
+	(*Rewrite)(nil),              // 11: inktrace.detector.v1.Rewrite
+	(*DetectResponse)(nil),       // 12: inktrace.detector.v1.DetectResponse
+	(*Details)(nil),              // 13: inktrace.detector.v1.Details
+	(*Sentence)(nil),             // 14: inktrace.detector.v1.Sentence
+	(*Token)(nil),                // 15: inktrace.detector.v1.Token
+	(*Span)(nil),                 // 16: inktrace.detector.v1.Span
+	(*Tampering)(nil),            // 17: inktrace.detector.v1.Tampering
+	(*DkFeatures)(nil),           // 18: inktrace.detector.v1.DkFeatures
+	(*VaryBalance)(nil),          // 19: inktrace.detector.v1.VaryBalance
+	(*Rewriting)(nil),            // 20: inktrace.detector.v1.Rewriting
+	nil,                          // 21: inktrace.detector.v1.DetectResponse.StatisticsEntry
+	(v1.ErrorReason)(0),          // 22: inktrace.v1.ErrorReason
+	(*v11.Failure)(nil),          // 23: inktrace.rewriter.v1.Failure
+	(*v11.Usage)(nil),            // 24: inktrace.rewriter.v1.Usage
 }
 var file_inktrace_detector_v1_detector_proto_depIdxs = []int32{
-	8,  // 0: inktrace.detector.v1.DetectBatchRequest.requests:type_name -> inktrace.detector.v1.DetectRequest
-	6,  // 1: inktrace.detector.v1.DetectBatchResponse.results:type_name -> inktrace.detector.v1.Result
-	8,  // 2: inktrace.detector.v1.DetectStreamRequest.request:type_name -> inktrace.detector.v1.DetectRequest
-	6,  // 3: inktrace.detector.v1.DetectStreamResponse.result:type_name -> inktrace.detector.v1.Result
-	10, // 4: inktrace.detector.v1.Result.response:type_name -> inktrace.detector.v1.DetectResponse
-	7,  // 5: inktrace.detector.v1.Result.error:type_name -> inktrace.detector.v1.Error
-	17, // 6: inktrace.detector.v1.Error.reason:type_name -> inktrace.v1.ErrorReason
-	9,  // 7: inktrace.detector.v1.DetectRequest.rewrites:type_name -> inktrace.detector.v1.Rewrite
-	0,  // 8: inktrace.detector.v1.DetectResponse.verdict:type_name -> inktrace.detector.v1.Verdict
-	1,  // 9: inktrace.detector.v1.DetectResponse.reason:type_name -> inktrace.detector.v1.UncertainReason
-	11, // 10: inktrace.detector.v1.DetectResponse.spans:type_name -> inktrace.detector.v1.Span
-	12, // 11: inktrace.detector.v1.DetectResponse.tampering:type_name -> inktrace.detector.v1.Tampering
-	13, // 12: inktrace.detector.v1.DetectResponse.dk:type_name -> inktrace.detector.v1.DkFeatures
-	14, // 13: inktrace.detector.v1.DetectResponse.varybalance:type_name -> inktrace.detector.v1.VaryBalance
-	16, // 14: inktrace.detector.v1.DetectResponse.statistics:type_name -> inktrace.detector.v1.DetectResponse.StatisticsEntry
-	15, // 15: inktrace.detector.v1.DetectResponse.rewriting:type_name -> inktrace.detector.v1.Rewriting
-	10, // 16: inktrace.detector.v1.DetectResponse.extra_results:type_name -> inktrace.detector.v1.DetectResponse
-	0,  // 17: inktrace.detector.v1.Span.verdict:type_name -> inktrace.detector.v1.Verdict
-	18, // 18: inktrace.detector.v1.Rewriting.failures:type_name -> inktrace.rewriter.v1.Failure
-	19, // 19: inktrace.detector.v1.Rewriting.usage:type_name -> inktrace.rewriter.v1.Usage
-	8,  // 20: inktrace.detector.v1.DetectorService.Detect:input_type -> inktrace.detector.v1.DetectRequest
-	2,  // 21: inktrace.detector.v1.DetectorService.DetectBatch:input_type -> inktrace.detector.v1.DetectBatchRequest
-	4,  // 22: inktrace.detector.v1.DetectorService.DetectStream:input_type -> inktrace.detector.v1.DetectStreamRequest
-	10, // 23: inktrace.detector.v1.DetectorService.Detect:output_type -> inktrace.detector.v1.DetectResponse
-	3,  // 24: inktrace.detector.v1.DetectorService.DetectBatch:output_type -> inktrace.detector.v1.DetectBatchResponse
-	5,  // 25: inktrace.detector.v1.DetectorService.DetectStream:output_type -> inktrace.detector.v1.DetectStreamResponse
-	23, // [23:26] is the sub-list for method output_type
-	20, // [20:23] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	10, // 0: inktrace.detector.v1.DetectBatchRequest.requests:type_name -> inktrace.detector.v1.DetectRequest
+	8,  // 1: inktrace.detector.v1.DetectBatchResponse.results:type_name -> inktrace.detector.v1.Result
+	10, // 2: inktrace.detector.v1.DetectFileRequest.options:type_name -> inktrace.detector.v1.DetectRequest
+	8,  // 3: inktrace.detector.v1.DetectFileResponse.results:type_name -> inktrace.detector.v1.Result
+	10, // 4: inktrace.detector.v1.DetectStreamRequest.request:type_name -> inktrace.detector.v1.DetectRequest
+	8,  // 5: inktrace.detector.v1.DetectStreamResponse.result:type_name -> inktrace.detector.v1.Result
+	12, // 6: inktrace.detector.v1.Result.response:type_name -> inktrace.detector.v1.DetectResponse
+	9,  // 7: inktrace.detector.v1.Result.error:type_name -> inktrace.detector.v1.Error
+	22, // 8: inktrace.detector.v1.Error.reason:type_name -> inktrace.v1.ErrorReason
+	11, // 9: inktrace.detector.v1.DetectRequest.rewrites:type_name -> inktrace.detector.v1.Rewrite
+	0,  // 10: inktrace.detector.v1.DetectResponse.verdict:type_name -> inktrace.detector.v1.Verdict
+	1,  // 11: inktrace.detector.v1.DetectResponse.reason:type_name -> inktrace.detector.v1.UncertainReason
+	16, // 12: inktrace.detector.v1.DetectResponse.spans:type_name -> inktrace.detector.v1.Span
+	17, // 13: inktrace.detector.v1.DetectResponse.tampering:type_name -> inktrace.detector.v1.Tampering
+	18, // 14: inktrace.detector.v1.DetectResponse.dk:type_name -> inktrace.detector.v1.DkFeatures
+	19, // 15: inktrace.detector.v1.DetectResponse.varybalance:type_name -> inktrace.detector.v1.VaryBalance
+	21, // 16: inktrace.detector.v1.DetectResponse.statistics:type_name -> inktrace.detector.v1.DetectResponse.StatisticsEntry
+	20, // 17: inktrace.detector.v1.DetectResponse.rewriting:type_name -> inktrace.detector.v1.Rewriting
+	12, // 18: inktrace.detector.v1.DetectResponse.extra_results:type_name -> inktrace.detector.v1.DetectResponse
+	13, // 19: inktrace.detector.v1.DetectResponse.details:type_name -> inktrace.detector.v1.Details
+	15, // 20: inktrace.detector.v1.DetectResponse.surprises:type_name -> inktrace.detector.v1.Token
+	14, // 21: inktrace.detector.v1.Details.sentences:type_name -> inktrace.detector.v1.Sentence
+	0,  // 22: inktrace.detector.v1.Span.verdict:type_name -> inktrace.detector.v1.Verdict
+	23, // 23: inktrace.detector.v1.Rewriting.failures:type_name -> inktrace.rewriter.v1.Failure
+	24, // 24: inktrace.detector.v1.Rewriting.usage:type_name -> inktrace.rewriter.v1.Usage
+	10, // 25: inktrace.detector.v1.DetectorService.Detect:input_type -> inktrace.detector.v1.DetectRequest
+	2,  // 26: inktrace.detector.v1.DetectorService.DetectBatch:input_type -> inktrace.detector.v1.DetectBatchRequest
+	4,  // 27: inktrace.detector.v1.DetectorService.DetectFile:input_type -> inktrace.detector.v1.DetectFileRequest
+	6,  // 28: inktrace.detector.v1.DetectorService.DetectStream:input_type -> inktrace.detector.v1.DetectStreamRequest
+	12, // 29: inktrace.detector.v1.DetectorService.Detect:output_type -> inktrace.detector.v1.DetectResponse
+	3,  // 30: inktrace.detector.v1.DetectorService.DetectBatch:output_type -> inktrace.detector.v1.DetectBatchResponse
+	5,  // 31: inktrace.detector.v1.DetectorService.DetectFile:output_type -> inktrace.detector.v1.DetectFileResponse
+	7,  // 32: inktrace.detector.v1.DetectorService.DetectStream:output_type -> inktrace.detector.v1.DetectStreamResponse
+	29, // [29:33] is the sub-list for method output_type
+	25, // [25:29] is the sub-list for method input_type
+	25, // [25:25] is the sub-list for extension type_name
+	25, // [25:25] is the sub-list for extension extendee
+	0,  // [0:25] is the sub-list for field type_name
 }
 
 func init() { file_inktrace_detector_v1_detector_proto_init() }
@@ -1519,20 +1926,21 @@ func file_inktrace_detector_v1_detector_proto_init() {
 	if File_inktrace_detector_v1_detector_proto != nil {
 		return
 	}
-	file_inktrace_detector_v1_detector_proto_msgTypes[4].OneofWrappers = []any{
+	file_inktrace_detector_v1_detector_proto_msgTypes[6].OneofWrappers = []any{
 		(*Result_Response)(nil),
 		(*Result_Error)(nil),
 	}
-	file_inktrace_detector_v1_detector_proto_msgTypes[6].OneofWrappers = []any{}
 	file_inktrace_detector_v1_detector_proto_msgTypes[8].OneofWrappers = []any{}
-	file_inktrace_detector_v1_detector_proto_msgTypes[12].OneofWrappers = []any{}
+	file_inktrace_detector_v1_detector_proto_msgTypes[10].OneofWrappers = []any{}
+	file_inktrace_detector_v1_detector_proto_msgTypes[11].OneofWrappers = []any{}
+	file_inktrace_detector_v1_detector_proto_msgTypes[17].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_inktrace_detector_v1_detector_proto_rawDesc), len(file_inktrace_detector_v1_detector_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   15,
+			NumMessages:   20,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

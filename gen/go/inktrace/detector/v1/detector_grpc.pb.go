@@ -21,6 +21,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	DetectorService_Detect_FullMethodName       = "/inktrace.detector.v1.DetectorService/Detect"
 	DetectorService_DetectBatch_FullMethodName  = "/inktrace.detector.v1.DetectorService/DetectBatch"
+	DetectorService_DetectFile_FullMethodName   = "/inktrace.detector.v1.DetectorService/DetectFile"
 	DetectorService_DetectStream_FullMethodName = "/inktrace.detector.v1.DetectorService/DetectStream"
 )
 
@@ -34,6 +35,9 @@ type DetectorServiceClient interface {
 	Detect(ctx context.Context, in *DetectRequest, opts ...grpc.CallOption) (*DetectResponse, error)
 	// Gives verdicts on up to 1,000 texts. One that fails has an error in its place.
 	DetectBatch(ctx context.Context, in *DetectBatchRequest, opts ...grpc.CallOption) (*DetectBatchResponse, error)
+	// Gives a verdict on each text in a file: plain text, Markdown, HTML, PDF, DOCX, CSV or JSON Lines.
+	// Offsets are into the text that was taken from it, which the spans hold.
+	DetectFile(ctx context.Context, in *DetectFileRequest, opts ...grpc.CallOption) (*DetectFileResponse, error)
 	// Gives a result for each request, in order, for as long as they come. When the
 	// server is busy it reads more slowly, so receive while you send.
 	DetectStream(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[DetectStreamRequest, DetectStreamResponse], error)
@@ -67,6 +71,16 @@ func (c *detectorServiceClient) DetectBatch(ctx context.Context, in *DetectBatch
 	return out, nil
 }
 
+func (c *detectorServiceClient) DetectFile(ctx context.Context, in *DetectFileRequest, opts ...grpc.CallOption) (*DetectFileResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DetectFileResponse)
+	err := c.cc.Invoke(ctx, DetectorService_DetectFile_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *detectorServiceClient) DetectStream(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[DetectStreamRequest, DetectStreamResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	stream, err := c.cc.NewStream(ctx, &DetectorService_ServiceDesc.Streams[0], DetectorService_DetectStream_FullMethodName, cOpts...)
@@ -90,6 +104,9 @@ type DetectorServiceServer interface {
 	Detect(context.Context, *DetectRequest) (*DetectResponse, error)
 	// Gives verdicts on up to 1,000 texts. One that fails has an error in its place.
 	DetectBatch(context.Context, *DetectBatchRequest) (*DetectBatchResponse, error)
+	// Gives a verdict on each text in a file: plain text, Markdown, HTML, PDF, DOCX, CSV or JSON Lines.
+	// Offsets are into the text that was taken from it, which the spans hold.
+	DetectFile(context.Context, *DetectFileRequest) (*DetectFileResponse, error)
 	// Gives a result for each request, in order, for as long as they come. When the
 	// server is busy it reads more slowly, so receive while you send.
 	DetectStream(grpc.BidiStreamingServer[DetectStreamRequest, DetectStreamResponse]) error
@@ -108,6 +125,9 @@ func (UnimplementedDetectorServiceServer) Detect(context.Context, *DetectRequest
 }
 func (UnimplementedDetectorServiceServer) DetectBatch(context.Context, *DetectBatchRequest) (*DetectBatchResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method DetectBatch not implemented")
+}
+func (UnimplementedDetectorServiceServer) DetectFile(context.Context, *DetectFileRequest) (*DetectFileResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DetectFile not implemented")
 }
 func (UnimplementedDetectorServiceServer) DetectStream(grpc.BidiStreamingServer[DetectStreamRequest, DetectStreamResponse]) error {
 	return status.Error(codes.Unimplemented, "method DetectStream not implemented")
@@ -169,6 +189,24 @@ func _DetectorService_DetectBatch_Handler(srv interface{}, ctx context.Context, 
 	return interceptor(ctx, in, info, handler)
 }
 
+func _DetectorService_DetectFile_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DetectFileRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(DetectorServiceServer).DetectFile(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: DetectorService_DetectFile_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(DetectorServiceServer).DetectFile(ctx, req.(*DetectFileRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _DetectorService_DetectStream_Handler(srv interface{}, stream grpc.ServerStream) error {
 	return srv.(DetectorServiceServer).DetectStream(&grpc.GenericServerStream[DetectStreamRequest, DetectStreamResponse]{ServerStream: stream})
 }
@@ -190,6 +228,10 @@ var DetectorService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "DetectBatch",
 			Handler:    _DetectorService_DetectBatch_Handler,
+		},
+		{
+			MethodName: "DetectFile",
+			Handler:    _DetectorService_DetectFile_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

@@ -1,4 +1,4 @@
-package input
+package formats
 
 import (
 	"cmp"
@@ -21,7 +21,7 @@ func (r *recorded) UnmarshalJSON(data []byte) error {
 // ReadRewrites sets r.Rewrites from the record's fields, or else r.Err.
 func (r *Record) ReadRewrites() {
 	var all []recorded
-	r.Err = cmp.Or(r.Err, r.decode("rewrites", &all))
+	r.Err = cmp.Or(r.Err, r.Decode("rewrites", &all))
 	for _, one := range all[:min(len(all), rewrite.MaxCount)] {
 		r.Rewrites = append(r.Rewrites, &detectorv1.Rewrite{Text: one.Text, Model: one.Model})
 	}

@@ -1,8 +1,9 @@
-package input
+package formats
 
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -14,9 +15,9 @@ import (
 )
 
 // readTable reads CSV, with any of the usual separators.
-func readTable(path string, content io.Reader, yield func(Record) bool) error {
-	lines := bufio.NewReader(&newlines{source: content})
-	h, err := findHeader(lines)
+func readTable(f file) error {
+	lines := bufio.NewReader(&newlines{source: decoded(f.content)})
+	h, err := f.findHeader(lines)
 	if err != nil {
 		return err
 	}
@@ -34,15 +35,15 @@ func readTable(path string, content io.Reader, yield func(Record) bool) error {
 			return nil
 		case malformed:
 			err = fmt.Errorf("the row, which reaches line %d, is not valid CSV: %w", h.line+parseErr.Line, parseErr.Err)
-			if !yield(row(path, h.line+parseErr.StartLine, nil, err)) {
+			if !f.yield(f.row(h.line+parseErr.StartLine, nil, err)) {
 				return nil
 			}
 		case err != nil:
 			return err
 		case !blank(cells):
 			line, _ := table.FieldPos(0)
-			fields, err := h.name(cells)
-			if !yield(row(path, h.line+line, fields, err)) {
+			fields, err := h.name(cells, f.TextField)
+			if !f.yield(f.row(h.line+line, fields, err)) {
 				return nil
 			}
 		}
@@ -56,8 +57,10 @@ type header struct {
 }
 
 // findHeader reads up to the first line that names a text column, since a title may stand above it.
-func findHeader(lines *bufio.Reader) (header, error) {
+func (f file) findHeader(lines *bufio.Reader) (header, error) {
 	const mostLines = 20
+	var likeliest []string // the columns of the first line that has several
+	var likeliestLine int
 	for number := 1; number <= mostLines; number++ {
 		line, err := readLine(lines)
 		if err != nil && !errors.Is(err, io.EOF) {
@@ -69,12 +72,15 @@ func findHeader(lines *bufio.Reader) (header, error) {
 			for _, cell := range cells {
 				h.columns = append(h.columns, fieldName(cell))
 			}
-			if slices.Contains(h.columns, "text") {
-				return h, h.check()
+			if slices.Contains(h.columns, f.TextField) {
+				return h, cmp.Or(h.check(), f.checkNames(h.columns))
+			}
+			if named := slices.DeleteFunc(h.columns, func(name string) bool { return name == "" }); len(named) > len(likeliest) && (len(likeliest) < 2 || number == likeliestLine) {
+				likeliest, likeliestLine = named, number
 			}
 		}
 	}
-	return header{}, errors.New(`it has no header with a column named "text"`)
+	return header{}, f.checkNames(likeliest)
 }
 
 func (h header) check() error {
@@ -93,13 +99,13 @@ func (h header) reader(content io.Reader) *csv.Reader {
 }
 
 // name pairs a row's cells with the columns. More cells than columns mean that a text has been cut in two.
-func (h header) name(cells []string) (map[string]any, error) {
+func (h header) name(cells []string, textField string) (map[string]any, error) {
 	if len(cells) > len(h.columns) && !blank(cells[len(h.columns):]) {
 		return nil, fmt.Errorf("the row has %d cells and the header %d; put quotes around a text that holds %q", len(cells), len(h.columns), h.separator)
 	}
 	fields := map[string]any{}
 	for i, cell := range cells[:min(len(cells), len(h.columns))] {
-		if h.columns[i] != "text" {
+		if h.columns[i] != textField {
 			cell = strings.Clone(strings.TrimSpace(cell))
 		}
 		fields[h.columns[i]] = cell

@@ -1,4 +1,4 @@
-package input
+package formats
 
 import (
 	"bufio"
@@ -15,8 +15,8 @@ import (
 var errLongRow = fmt.Errorf("the row is longer than %d MiB", wire.MaxMessageBytes>>20)
 
 // readLines reads JSON Lines.
-func readLines(path string, content io.Reader, yield func(Record) bool) error {
-	lines := bufio.NewReader(&newlines{source: content})
+func readLines(f file) error {
+	lines := bufio.NewReader(&newlines{source: decoded(f.content)})
 	for number := 1; ; number++ {
 		line, err := readLine(lines)
 		if err != nil && !errors.Is(err, io.EOF) {
@@ -24,7 +24,7 @@ func readLines(path string, content io.Reader, yield func(Record) bool) error {
 		}
 		if len(bytes.TrimSpace(line)) > 0 {
 			fields, lineErr := parseObject(line)
-			if !yield(row(path, number, fields, lineErr)) {
+			if !f.yield(f.row(number, fields, lineErr)) {
 				return nil
 			}
 		}
