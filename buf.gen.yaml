@@ -22,3 +22,7 @@ plugins:
       - merge_file_name=openapi
       - json_names_for_fields=false
       - openapi_configuration=proto/openapi.yaml
+  - protoc_builtin: java
+    out: gen/java/src/main/java
+  - local: protoc-gen-grpc-java
+    out: gen/java/src/main/java

@@ -169,7 +169,8 @@ const file_inktrace_v1_errors_proto_rawDesc = "" +
 	"\x1cERROR_REASON_UNAUTHENTICATED\x10\x0f\x12\x19\n" +
 	"\x15ERROR_REASON_STOPPING\x10\x10\x12\x19\n" +
 	"\x15ERROR_REASON_INTERNAL\x10\x11\x12 \n" +
-	"\x1cERROR_REASON_UNREADABLE_FILE\x10\x12B<Z:github.com/inktrace/inktrace/gen/go/inktrace/v1;inktracev1b\x06proto3"
+	"\x1cERROR_REASON_UNREADABLE_FILE\x10\x12BU\n" +
+	"\x15io.github.inktrace.v1P\x01Z:github.com/inktrace/inktrace/gen/go/inktrace/v1;inktracev1b\x06proto3"
 
 var (
 	file_inktrace_v1_errors_proto_rawDescOnce sync.Once

@@ -1837,7 +1837,8 @@ const file_inktrace_detector_v1_detector_proto_rawDesc = "" +
 	"\vDetectBatch\x12(.inktrace.detector.v1.DetectBatchRequest\x1a).inktrace.detector.v1.DetectBatchResponse\"\x1b\x82\xd3\xe4\x93\x02\x15:\x01*\"\x10/v1/detect/batch\x12{\n" +
 	"\n" +
 	"DetectFile\x12'.inktrace.detector.v1.DetectFileRequest\x1a(.inktrace.detector.v1.DetectFileResponse\"\x1a\x82\xd3\xe4\x93\x02\x14:\x01*\"\x0f/v1/detect/file\x12i\n" +
-	"\fDetectStream\x12).inktrace.detector.v1.DetectStreamRequest\x1a*.inktrace.detector.v1.DetectStreamResponse(\x010\x01BEZCgithub.com/inktrace/inktrace/gen/go/inktrace/detector/v1;detectorv1b\x06proto3"
+	"\fDetectStream\x12).inktrace.detector.v1.DetectStreamRequest\x1a*.inktrace.detector.v1.DetectStreamResponse(\x010\x01Bg\n" +
+	"\x1eio.github.inktrace.detector.v1P\x01ZCgithub.com/inktrace/inktrace/gen/go/inktrace/detector/v1;detectorv1b\x06proto3"
 
 var (
 	file_inktrace_detector_v1_detector_proto_rawDescOnce sync.Once

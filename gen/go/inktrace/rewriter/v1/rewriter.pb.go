@@ -371,7 +371,8 @@ const file_inktrace_rewriter_v1_rewriter_proto_rawDesc = "" +
 	"\x12FAILURE_KIND_EMPTY\x10\x06\x12\x1b\n" +
 	"\x17FAILURE_KIND_UNFAITHFUL\x10\a2i\n" +
 	"\x0fRewriterService\x12V\n" +
-	"\aRewrite\x12$.inktrace.rewriter.v1.RewriteRequest\x1a%.inktrace.rewriter.v1.RewriteResponseBEZCgithub.com/inktrace/inktrace/gen/go/inktrace/rewriter/v1;rewriterv1b\x06proto3"
+	"\aRewrite\x12$.inktrace.rewriter.v1.RewriteRequest\x1a%.inktrace.rewriter.v1.RewriteResponseBg\n" +
+	"\x1eio.github.inktrace.rewriter.v1P\x01ZCgithub.com/inktrace/inktrace/gen/go/inktrace/rewriter/v1;rewriterv1b\x06proto3"
 
 var (
 	file_inktrace_rewriter_v1_rewriter_proto_rawDescOnce sync.Once

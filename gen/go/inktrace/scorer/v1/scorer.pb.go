@@ -868,7 +868,8 @@ const file_inktrace_scorer_v1_scorer_proto_rawDesc = "" +
 	"\rScorerService\x12f\n" +
 	"\rTokenLogprobs\x12(.inktrace.scorer.v1.TokenLogprobsRequest\x1a).inktrace.scorer.v1.TokenLogprobsResponse0\x01\x12R\n" +
 	"\aGetInfo\x12\".inktrace.scorer.v1.GetInfoRequest\x1a#.inktrace.scorer.v1.GetInfoResponse\x12a\n" +
-	"\fGetTelemetry\x12'.inktrace.scorer.v1.GetTelemetryRequest\x1a(.inktrace.scorer.v1.GetTelemetryResponseBAZ?github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1;scorerv1b\x06proto3"
+	"\fGetTelemetry\x12'.inktrace.scorer.v1.GetTelemetryRequest\x1a(.inktrace.scorer.v1.GetTelemetryResponseBa\n" +
+	"\x1cio.github.inktrace.scorer.v1P\x01Z?github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1;scorerv1b\x06proto3"
 
 var (
 	file_inktrace_scorer_v1_scorer_proto_rawDescOnce sync.Once
