@@ -19,6 +19,7 @@ type detectCommand struct {
 	textFlags
 	Output        string `placeholder:"FILE" predictor:"file" help:"Write to a file: .csv, .html, or else JSON Lines. A run that was killed goes on where it stopped."`
 	FailIfFlagged bool   `help:"Exit with status 3 if any text is flagged, as LLM or as mixed."`
+	AllowFailures bool   `help:"Exit with status 0 even if some texts could not be read."`
 	methodFlags
 	modelFlags
 	rewriterFlags
@@ -57,7 +58,10 @@ func (c *detectCommand) Run(ctx context.Context) error {
 	} else {
 		err = c.toStdout(ctx, records, judge)
 	}
-	if err = cmp.Or(err, c.tally.err()); err == nil && c.FailIfFlagged && c.tally.flagged > 0 {
+	if !c.AllowFailures {
+		err = cmp.Or(err, c.tally.err())
+	}
+	if err == nil && c.FailIfFlagged && c.tally.flagged > 0 {
 		return fmt.Errorf("%d of %d texts are %w", c.tally.flagged, c.tally.total, errFlagged)
 	}
 	return err

@@ -1,15 +1,17 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"google.golang.org/protobuf/encoding/protojson"
 
@@ -40,19 +42,19 @@ func flagged(r *response) bool { return r.Verdict == llm || r.Verdict == mixed }
 
 // user runs inktrace, never with a network.
 type user struct {
-	t   *testing.T
+	t   testing.TB
 	env []string
 }
 
 // withRealModel is a user who has the default model.
-func withRealModel(t *testing.T) user {
+func withRealModel(t testing.TB) user {
 	u := user{t: t}
 	fixture.SkipWithoutModel(t, u.try("", "logprobs", "--text", "a").stderr)
 	return u
 }
 
 // withTinyModel is a user with caches of their own, whose model has random weights.
-func withTinyModel(t *testing.T) user {
+func withTinyModel(t testing.TB) user {
 	home := t.TempDir()
 	model := fixture.TinyModel(t, map[string]any{"max_position_embeddings": 256})
 	return user{t, []string{"HOME=" + home, "XDG_CACHE_HOME=" + home, "LocalAppData=" + home, "HF_HOME=" + home, "HF_HUB_CACHE=", "INKTRACE_MODEL=" + model}}
@@ -128,20 +130,68 @@ func parse(line string) *response {
 	return r
 }
 
+// process is a running command.
+type process struct {
+	*exec.Cmd
+	// match is what startUntil's pattern found.
+	match []string
+	wait  func() error
+
+	mu     sync.Mutex // guards stderr
+	stderr []byte
+}
+
+func (p *process) Write(data []byte) (int, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.stderr = append(p.stderr, data...)
+	return len(data), nil
+}
+
+func (p *process) log() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return string(p.stderr)
+}
+
+// end sends a signal, and returns once the process has exited.
+func (p *process) end(signal os.Signal) error {
+	fixture.Check(p.Process.Signal(signal))
+	return p.wait()
+}
+
 // startUntil starts a command, and returns once its standard error has matched pattern.
-func (u user) startUntil(pattern string, args ...string) (*exec.Cmd, []string) {
+func (u user) startUntil(pattern string, args ...string) *process {
 	u.t.Helper()
-	command := u.command(args...)
-	lines := bufio.NewScanner(fixture.Must(command.StderrPipe()))
-	fixture.Check(command.Start())
-	u.t.Cleanup(func() { _ = command.Wait() }) // the test's context has ended it
-	var seen string
-	for lines.Scan() {
-		seen += lines.Text() + "\n"
-		if match := regexp.MustCompile(pattern).FindStringSubmatch(seen); match != nil {
-			return command, match
+	p, exited := &process{Cmd: u.command(args...)}, make(chan struct{})
+	p.Stderr = p
+	fixture.Check(p.Start())
+	p.wait = sync.OnceValue(func() error {
+		defer close(exited)
+		return p.Wait()
+	})
+	go func() { _ = p.wait() }()
+	u.t.Cleanup(func() { <-exited }) // the test's context has ended it
+	eventually(u.t, fmt.Sprintf("%q prints %q", args, pattern), func() bool {
+		select {
+		case <-exited:
+			if !regexp.MustCompile(pattern).MatchString(p.log()) {
+				u.t.Fatalf("%q ended with %q", args, p.log())
+			}
+		default:
+		}
+		p.match = regexp.MustCompile(pattern).FindStringSubmatch(p.log())
+		return p.match != nil
+	})
+	return p
+}
+
+// eventually waits for something that should soon be true.
+func eventually(t testing.TB, what string, done func() bool) {
+	t.Helper()
+	for start := time.Now(); !done(); time.Sleep(5 * time.Millisecond) {
+		if time.Since(start) > time.Minute {
+			t.Fatal("waited in vain until", what)
 		}
 	}
-	u.t.Fatalf("%q ended with %q", args, seen)
-	return nil, nil
 }

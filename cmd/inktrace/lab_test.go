@@ -33,7 +33,7 @@ func jargon(i int) string {
 	return text
 }
 
-func labelled(t *testing.T, from, humans, llms int) string {
+func labelled(t testing.TB, from, humans, llms int) string {
 	var rows []map[string]string
 	for i := from; i < from+humans+llms; i++ {
 		row := map[string]string{"text": newton(i), "label": "human", "source": fmt.Sprint("s", i%3)}
@@ -46,7 +46,7 @@ func labelled(t *testing.T, from, humans, llms int) string {
 }
 
 // trained is a user of the tiny model who has made weights for it.
-func trained(t *testing.T, flags ...string) (u user, weights string) {
+func trained(t testing.TB, flags ...string) (u user, weights string) {
 	u, weights = withTinyModel(t), t.TempDir()
 	u.run("", append([]string{"train", labelled(t, 0, 150, 60), "--output", weights}, flags...)...)
 	return u.with("INKTRACE_WEIGHTS=" + weights), weights
@@ -119,9 +119,7 @@ func TestInterruptedRunsResume(t *testing.T) {
 		return fixture.Must(filepath.Glob(filepath.Join(cache, "inktrace", "work", "*", pattern)))
 	}
 	interrupt := func(args ...string) {
-		command, _ := u.startUntil("scoring: [1-9]", append(args, "--threads", "1")...)
-		fixture.Check(command.Process.Kill())
-		_ = command.Wait()
+		_ = u.startUntil("scoring: [1-9]", append(args, "--threads", "1")...).end(os.Kill)
 	}
 
 	// What a resumed run has kept shows in its results once it has been altered.
@@ -187,7 +185,7 @@ func TestWeightsFitOnlyAModelThatBehavesTheSame(t *testing.T) {
 		t.Errorf("got model %q", r.Model)
 	}
 	for _, changes := range []map[string]any{{"max_position_embeddings": 256, "rms_norm_eps": 1}, {"max_position_embeddings": 512}} {
-		u.refuses([]string{"detect", "--text", "a", "--model", copyOf(changes)}, "made with tiny", "model renamed", "inktrace train")
+		u.refuses([]string{"detect", "--text", "a", "--model", copyOf(changes)}, "made with tiny", "model renamed", "--method dk")
 	}
 	u.with("INKTRACE_WEIGHTS=").refuses([]string{"detect", "--text", "a"}, "SmolLM2-135M-Instruct", "model tiny", "inktrace train --method fusion")
 }

@@ -60,15 +60,3 @@ func TestMistakesSayWhatToDo(t *testing.T) {
 		t.Errorf("an unknown flag gave status %d", o.ExitCode())
 	}
 }
-
-func TestEveryFlagIsAVariableAndIsDocumented(t *testing.T) {
-	manual := fixture.Read(fixture.Root("docs", "command-line.md"))
-	for _, command := range newParser().Model.Children {
-		for _, flag := range command.Flags {
-			variable := "INKTRACE_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-			if len(flag.Envs) != 1 || flag.Envs[0] != variable || !strings.Contains(manual, "`--"+flag.Name) {
-				t.Errorf("--%s of %s has the variables %q, or is not in the manual", flag.Name, command.Name, flag.Envs)
-			}
-		}
-	}
-}

@@ -3,6 +3,7 @@ package scorer
 import (
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -126,5 +127,37 @@ func TestNumbersThatAreNotFiniteAreAnError(t *testing.T) {
 		if parts, err := c.parts(&request{Text: "some text", TokenLayers: []uint32{1}}); wire.ReasonOf(err) != wire.BackendFailed || len(parts) > 0 {
 			t.Errorf("a bad %s gave %d parts and %v", name, len(parts), err)
 		}
+	}
+}
+
+// meddler runs another batch at every chance.
+type meddler struct {
+	backend.Backend
+	other backend.Batch
+	turns int
+}
+
+func (*meddler) Wanted() bool { return true }
+
+func (m *meddler) Interrupt() error {
+	m.turns++
+	_, err := m.Run(m.other)
+	return err
+}
+
+func TestAnInterruptedPassGivesTheSameResult(t *testing.T) {
+	ownCache(t)
+	config := Config{Model: fixture.TinyModel(t, nil), Sibling: fixture.TinyModel(t, map[string]any{"rope_theta": 5}), Threads: 3}
+	model := fixture.Must(load(t.Context(), config))
+	fixture.Check(model.adopt(t.Context(), config))
+	defer model.backend.Close()
+	batch := func(tokens int) backend.Batch {
+		ids := fixture.Must(model.tokenizer.Encode(letters(uint64(tokens), tokens))).IDs
+		return backend.Batch{Sequences: []backend.Sequence{{Tokens: ids, From: 1, Layers: []int{2}}}, Depth: backend.Depth{Sibling: true}}
+	}
+	long, m := batch(400), &meddler{Backend: model.backend, other: batch(450)}
+	want := fixture.Must(m.Run(long))
+	if long.Interrupter = m; !reflect.DeepEqual(fixture.Must(m.Run(long)), want) || m.turns != 8 {
+		t.Errorf("it differs, after %d interruptions", m.turns)
 	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // formula finds where a spreadsheet could begin one. Where its separator is a semicolon, it opens a new cell at each one.
-var formula = regexp.MustCompile(`(^|[;\t\r\n])([\s"]*[=+\-@＝＋－＠])`)
+var formula = regexp.MustCompile(`(^|[;\r\n])([\s"]*[=+\-@＝＋－＠])`)
 
 // plain keeps a user's text from being run.
 func plain(text string) string { return formula.ReplaceAllString(text, "$1'$2") }

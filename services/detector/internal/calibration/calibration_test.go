@@ -3,6 +3,7 @@ package calibration
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -97,5 +98,23 @@ func TestOneHopelessSourceDoesNotDecideWhatIsHuman(t *testing.T) {
 	}
 	if got := *New(texts, 0.01, nil).Find("en", 100).HumanBelow; got != 59 {
 		t.Errorf("texts are human below %v, want 59", got)
+	}
+}
+
+func TestTheThresholdIsWhereFlaggingBegins(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 200 {
+		band := Band{Human: make([]float64, 1+random.IntN(300))}
+		for i := range band.Human {
+			band.Human[i] = float64(random.IntN(50))
+		}
+		slices.Sort(band.Human)
+		rate := random.Float64() / 5
+		threshold := band.Threshold(rate)
+		for score := -0.5; score < 51; score += 0.5 {
+			if flagged := threshold != nil && score > *threshold; flagged != (band.PValue(score) <= rate) {
+				t.Fatalf("at %v, the score %v has the p-value %v", rate, score, band.PValue(score))
+			}
+		}
 	}
 }

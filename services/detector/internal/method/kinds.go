@@ -51,7 +51,8 @@ func Find(names ...string) ([]Kind, error) {
 	for i, name := range names {
 		at := slices.IndexFunc(Kinds, func(k Kind) bool { return k.Name == name })
 		if at < 0 {
-			return nil, wire.Errorf(wire.UnknownMethod, "there is no method %.40q; choose from %s", name, strings.Join(Names(Kinds), ", "))
+			// The name is not quoted, since a text may have been put in its place, and traces record errors.
+			return nil, wire.Errorf(wire.UnknownMethod, "there is no such method; choose from %s", strings.Join(Names(Kinds), ", "))
 		}
 		kinds[i] = Kinds[at]
 	}

@@ -87,13 +87,11 @@ func (m *Model) needs(paths []string, size func(string) int, vocabulary int) uin
 }
 
 func (m *Model) load(path string, devices []uintptr) error {
-	const noFlash = 0
 	onGPU := devices[0] != 0
 	modelParams, params := m.modelDefaults(), m.contextDefaults()
 	modelParams.Devices = &devices[0]
 	if !onGPU {
-		// On the CPU, flash attention sums in F16.
-		modelParams.GPULayers, params.OffloadOps, params.OffloadCache, params.Flash = 0, 0, 0, noFlash
+		modelParams.GPULayers, params.OffloadOps, params.OffloadCache = 0, 0, 0
 	}
 	complaint() // an earlier one
 	if m.model = m.loadModel(path, modelParams); m.model == 0 {

@@ -68,7 +68,7 @@ export function showTable(results, open) {
  * @param {string | number | undefined} value
  */
 function cell(value = "") {
-  return typeof value === "number" ? value : `"${value.replace(/(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'").replaceAll('"', '""')}"`;
+  return typeof value === "number" ? value : `"${value.replace(/(^|[;\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'").replaceAll('"', '""')}"`;
 }
 
 /** @param {Result[]} results */
