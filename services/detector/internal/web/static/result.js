@@ -58,7 +58,7 @@ export function showVerdict(v) {
 
   // About this many lines fit on the printed page.
   const printedLines = textOf(v).split("\n").reduce((lines, line) => lines + Math.max(Math.ceil(line.length / 100), 1), 0);
-  byId("result").className = `${v.llm_share > 0 ? "flagged" : ""} ${printedLines > 22 ? "long" : ""}`;
+  byId("result").className = `${v.llm_share > 0 ? "flagged" : ""} ${printedLines > 18 ? "long" : ""}`;
   byId("result").hidden = false;
   byId("verdict").focus();
 }
