@@ -1,9 +1,11 @@
-"""The peer to beat: the four token statistics from transformers, tuned for the CPU.
+"""The peers to beat, on tuned PyTorch.
 
-Usage: python bench/peer.py bfloat16|float32
+Usage: python bench/peer.py MODEL|roberta bfloat16|float32 cpu|cuda
 
-Each line of input is a JSON list of texts. It is answered by a line with their
-mean logprob. speed.py runs this with glibc's malloc told to keep its memory.
+A causal model gives the four token statistics. roberta is a classifier of RoBERTa-base's shape, as most open
+detectors are. Its weights are random, which makes no difference to its speed.
+
+Each line of input is a JSON list of texts. It is answered by a line with their mean logprob, or mean logit.
 """
 
 import json
@@ -12,35 +14,42 @@ from collections.abc import Iterator
 from typing import Any
 
 import torch
-from tokenizers import Tokenizer
-from transformers import AutoModelForCausalLM
+from texts import DEFAULT_MODEL, REVISIONS, tokenizer
+from transformers import AutoModelForCausalLM, AutoModelForSequenceClassification, RobertaConfig
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
-BATCH_TOKENS = 1024
-CHUNK_ROWS = 64
+WINDOW, OVERLAP, CLASSIFIER_WINDOW = 2048, 256, 512
+# A CPU does best with what stays in its caches, and a GPU with what keeps it busy.
+BATCH_TOKENS = {"cpu": 1024, "cuda": 32768}
+CHUNK_ROWS = {"cpu": 64, "cuda": 8192}
 
 
-def batches(texts: list[list[int]]) -> Iterator[list[list[int]]]:
+def windows(texts: list[list[int]], size: int, overlap: int) -> list[list[int]]:
+    return [ids[at : at + size] for ids in texts for at in range(0, max(len(ids) - overlap, 1), size - overlap)]
+
+
+def batches(texts: list[list[int]], budget: int) -> Iterator[list[list[int]]]:
     """Groups texts of similar length, longest first, so that little is padding."""
     batch: list[list[int]] = []
     for ids in sorted(texts, key=len, reverse=True):
-        if batch and (len(batch) + 1) * len(batch[0]) > BATCH_TOKENS:
+        if batch and (len(batch) + 1) * len(batch[0]) > budget:
             yield batch
             batch = []
         batch.append(ids)
     yield batch
 
 
+def padded(model: Any, batch: list[list[int]]) -> torch.Tensor:
+    return torch.tensor([ids + [0] * (len(batch[0]) - len(ids)) for ids in batch], device=model.device)
+
+
 def statistics(model: Any, batch: list[list[int]]) -> Iterator[torch.Tensor]:
     """Yields the logprobs, ranks, entropies and variances of a chunk of tokens at a time."""
-    width = len(batch[0])
     # Padding follows the text, so the causal mask already hides it.
-    padded = torch.tensor([ids + [0] * (width - len(ids)) for ids in batch])
-    states = model.model(padded, use_cache=False).last_hidden_state
+    states = model.model(padded(model, batch), use_cache=False).last_hidden_state
     rows = torch.cat([states[i, : len(ids) - 1] for i, ids in enumerate(batch)])
-    targets = torch.tensor([token for ids in batch for token in ids[1:]])
-    for chunk, target in zip(rows.split(CHUNK_ROWS), targets.split(CHUNK_ROWS), strict=True):
+    targets = torch.tensor([token for ids in batch for token in ids[1:]], device=model.device)
+    size = CHUNK_ROWS[model.device.type]
+    for chunk, target in zip(rows.split(size), targets.split(size), strict=True):
         logp = model.lm_head(chunk).log_softmax(-1, dtype=torch.float32)
         observed = logp.gather(1, target[:, None])
         weighted = logp.exp().mul_(logp)
@@ -49,13 +58,26 @@ def statistics(model: Any, batch: list[list[int]]) -> Iterator[torch.Tensor]:
         yield torch.stack([observed[:, 0], 1 + logp.gt_(observed).sum(-1), entropy, variance])
 
 
+def logits(model: Any, batch: list[list[int]]) -> Iterator[torch.Tensor]:
+    yield model(padded(model, batch)).logits.T
+
+
 def main() -> None:
-    tokenizer = Tokenizer.from_pretrained(MODEL, revision=REVISION)
-    model = AutoModelForCausalLM.from_pretrained(MODEL, revision=REVISION, dtype=getattr(torch, sys.argv[1]))
+    name, precision, device = sys.argv[1:]
+    dtype = getattr(torch, precision)
+    if name == "roberta":
+        config = RobertaConfig(max_position_embeddings=CLASSIFIER_WINDOW + 2)
+        model = AutoModelForSequenceClassification.from_config(config, dtype=dtype)
+        score, size, overlap = logits, CLASSIFIER_WINDOW, 0
+    else:
+        model = AutoModelForCausalLM.from_pretrained(name, revision=REVISIONS[name], dtype=dtype)
+        score, size, overlap = statistics, WINDOW, OVERLAP
+    model.to(device).eval()
+    encoder = tokenizer(DEFAULT_MODEL)
     for line in sys.stdin:
-        texts = [encoding.ids for encoding in tokenizer.encode_batch(json.loads(line))]
+        texts = windows([encoding.ids for encoding in encoder.encode_batch(json.loads(line))], size, overlap)
         with torch.inference_mode():
-            chunks = [chunk for batch in batches(texts) for chunk in statistics(model, batch)]
+            chunks = [chunk for batch in batches(texts, BATCH_TOKENS[device]) for chunk in score(model, batch)]
         print(torch.cat(chunks, dim=1)[0].mean().item(), flush=True)
 
 

@@ -1,9 +1,7 @@
-"""Times inktrace and tuned PyTorch in turn, on the same texts and cores.
+"""Times inktrace and its peers in turn, on the same texts and cores.
 
-Usage: python bench/speed.py [--precisions NAME...] [--tokens N] [--rounds N]
-
-PyTorch is timed once it is loaded and warm. inktrace's commands are timed from
-start to exit. Every figure is the median over the rounds.
+Peers and servers are timed warm, and commands from start to exit. Every figure is the median over the rounds.
+llama.cpp and ONNX Runtime join in once `eval "$(.ci/install)"` has said where they are.
 """
 
 import argparse
@@ -11,142 +9,169 @@ import json
 import os
 import re
 import subprocess
-import sys
 import tempfile
-import time
-import urllib.request
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from statistics import fmean, median
+from statistics import fmean
 
-from peer import MODEL, REVISION
-from tokenizers import Tokenizer
+from runners import Runner, command, over_grpc, over_json, peer, race, server
+from texts import DEFAULT_MODEL, REVISIONS, real_texts
+from transformers import AutoConfig
 
 ROOT = Path(__file__).parents[1]
-PRECISIONS = ["bfloat16", "float32"]
-KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**30), "MALLOC_TRIM_THRESHOLD_": str(2**32)}
-
-Runner = Callable[[list[str]], object]
-
-
-def real_texts(length: int, count: int) -> list[str]:
-    """Cuts texts of the given number of tokens from a book that comes with Go."""
-    goroot = subprocess.check_output(["go", "env", "GOROOT"], text=True).strip()
-    book = " ".join(Path(goroot, "src/testdata/Isaac.Newton-Opticks.txt").read_text().split())
-    tokenizer = Tokenizer.from_pretrained(MODEL, revision=REVISION)
-    ids = tokenizer.encode(book[300_000:]).ids
-    return [tokenizer.decode(ids[i * length : (i + 1) * length]) for i in range(count)]
+Options = argparse.Namespace
 
 
 @contextmanager
-def peer(precision: str) -> Iterator[Callable[[list[str]], float]]:
-    command = [sys.executable, str(ROOT / "bench/peer.py"), precision]
-    environment = os.environ | KEEP_MEMORY | {"HF_HUB_DISABLE_PROGRESS_BARS": "1"}
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment) as child:
-
-        def score(texts: list[str]) -> float:
-            assert child.stdout
-            print(json.dumps(texts), file=child.stdin, flush=True)
-            return float(child.stdout.readline())
-
-        yield score
-
-
-@contextmanager
-def server(binary: str) -> Iterator[list[str]]:
-    """Yields the gRPC and HTTP addresses of a running server."""
-    command = [binary, "serve", "--grpc", "127.0.0.1:0", "--http", "127.0.0.1:0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as child:
-        try:
-            assert child.stderr
-            yield re.findall(r"=(\S+)", child.stderr.readline() + child.stderr.readline())
-        finally:
-            child.terminate()
-
-
-def run(command: list[str], texts: list[str]) -> str:
-    lines = "".join(json.dumps({"text": text}) + "\n" for text in texts)
-    return subprocess.check_output([*command, "--json", "--format", "jsonl"], input=lines, text=True)
-
-
-def post(address: str, texts: list[str]) -> None:
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-    def detect(text: str) -> None:
-        with direct.open(f"http://{address}/v1/detect", json.dumps({"text": text}).encode()) as reply:
-            reply.read()
-
-    with ThreadPoolExecutor(32) as callers:
-        list(callers.map(detect, texts))
-
-
-def race(runners: dict[str, Runner], texts: list[str], rounds: int) -> dict[str, float]:
-    """Returns each runner's median seconds."""
-    seconds: dict[str, list[float]] = {name: [] for name in runners}
-    for _ in range(rounds):
-        for name, runner in runners.items():
-            start = time.perf_counter()
-            runner(texts)
-            seconds[name].append(time.perf_counter() - start)
-    return {name: median(times) for name, times in seconds.items()}
-
-
-def throughput(binary: str, precisions: list[str], tokens: int, rounds: int) -> None:
+def contestants(options: Options) -> Iterator[dict[str, Runner]]:
+    """Yields every runner, warm. The first is the peer that the others are compared with."""
     with ExitStack() as stack:
-        peers = {f"PyTorch {precision}": stack.enter_context(peer(precision)) for precision in precisions}
-        grpc, http = stack.enter_context(server(binary))
+        runners: dict[str, Runner] = {}
         sample = real_texts(100, 3)
-        answers = map(json.loads, run([binary, "logprobs"], sample).splitlines())
+        answers = map(json.loads, command(["logprobs"], "", sample).splitlines())
         ours = fmean(logprob for answer in answers for logprob in answer["logprobs"])
-        for name, score in peers.items():
+        for precision in options.precisions:
+            runners[f"PyTorch {precision}"] = score = stack.enter_context(
+                peer(options.model, precision, options.device)
+            )
             if abs(score(sample) - ours) > 0.05:
-                raise SystemExit(f"{name} and inktrace disagree, so their speeds do not compare")
+                raise SystemExit(f"PyTorch {precision} and inktrace disagree, so their speeds do not compare")
+        runners["RoBERTa-base"] = stack.enter_context(peer("roberta", options.precisions[0], options.device))
+        runners["RoBERTa-base"](sample)
+        if (exports := os.getenv("INKTRACE_TEST_EXPORTS")) and options.model == DEFAULT_MODEL and not options.gpu:
+            for name, file in {"llama.cpp Q8_0": "q8_0.gguf", "ONNX Runtime float32": "onnx/model.onnx"}.items():
+                at = stack.enter_context(
+                    server(f"--model={exports}/{file}", f"--library={os.environ['INKTRACE_TEST_LIBRARIES']}")
+                )
+                runners[name] = partial(command, ["logprobs", "--server", at["grpc"]], "")
 
-        runners: dict[str, Runner] = {
-            **peers,
-            "logprobs": partial(run, [binary, "logprobs"]),
-            "detect": partial(run, [binary, "detect"]),
-            "detect over gRPC": partial(run, [binary, "detect", "--server", grpc]),
-            "detect over HTTP": partial(post, http),
-            "detect --method fast": partial(run, [binary, "detect", "--method", "fast"]),
-        }
-        for length in (100, 500):
-            texts = real_texts(length, tokens // length)
-            seconds = race(runners, texts, rounds)
-            print(f"\n{len(texts)} texts of {length} tokens: tokens a second, and the ratios to {' and '.join(peers)}")
-            for name, taken in seconds.items():
-                ratios = "".join(f"{seconds[other] / taken:7.2f}x" for other in peers)
-                print(f"  {name:22}{len(texts) * length / taken:7.0f}{ratios}", flush=True)
+        at = stack.enter_context(server())
+        runners["logprobs"] = partial(command, ["logprobs"], "")
+        for method in options.methods:
+            runners[f"{method}, command"] = partial(command, ["detect"], method)
+            runners[f"{method}, gRPC"] = partial(over_grpc, at["grpc"], method)
+            runners[f"{method}, JSON"] = partial(over_json, at["http"], method)
+        yield runners
 
 
-def first_verdict(binary: str, precisions: list[str], rounds: int) -> None:
-    def cold_peer(precision: str, texts: list[str]) -> None:
-        with peer(precision) as score:
+def table(title: str, columns: dict[str, tuple[int, dict[str, float]]]) -> None:
+    """Prints Markdown. Each column has its number of tokens, and each runner's seconds."""
+    print(f"\n| {title} | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
+    for name in next(iter(columns.values()))[1]:
+        cells = (f"{tokens / s[name]:,.0f}, {next(iter(s.values())) / s[name]:.1f}x" for tokens, s in columns.values())
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def interfaces(options: Options) -> None:
+    with contestants(options) as runners:
+        columns = {}
+        for length in options.lengths:
+            for count in sorted({1, max(options.tokens // length, 1)}):
+                columns[f"{count} of {length:,}"] = (
+                    count * length,
+                    race(runners, real_texts(length, count), options.rounds),
+                )
+        table("tokens a second, and ratio", columns)
+
+
+def start(options: Options) -> None:
+    def cold_peer(texts: list[str]) -> None:
+        with peer(options.model, options.precisions[0], options.device) as score:
             score(texts)
 
-    runners: dict[str, Runner] = {f"PyTorch {precision}": partial(cold_peer, precision) for precision in precisions}
-    runners["detect"] = partial(run, [binary, "detect"])
-    print("\nSeconds for a new process to answer for one text of 100 tokens")
-    for name, taken in race(runners, real_texts(100, 1), rounds).items():
-        print(f"  {name:22}{taken:7.2f}")
+    runners: dict[str, Runner] = {"PyTorch": cold_peer, "detect": partial(command, ["detect"], "")}
+    for name, taken in race(runners, real_texts(100, 1), options.rounds).items():
+        print(f"A new process of {name} answers for 100 tokens in {taken:.2f} s.")
+
+
+def product_rate(cores: int) -> float:
+    """Returns the operations a second of the best 8-bit matrix kernel, running alone on each core."""
+    children = [
+        subprocess.Popen(
+            ["kernel.test", "-test.run=^$", "-test.bench=QuantizedProduct"], stdout=subprocess.PIPE, text=True
+        )
+        for _ in range(cores)
+    ]
+    return 1e9 * sum(max(map(float, re.findall(r"([\d.]+) Gop/s", child.communicate()[0]))) for child in children)
+
+
+def cores(options: Options) -> None:
+    subprocess.check_call(["go", "test", "-c", "-o", options.folder, "./internal/kernel"], cwd=ROOT)
+    c = AutoConfig.from_pretrained(options.model, revision=REVISIONS[options.model])
+    heads = 2 * (c.num_attention_heads + c.num_key_value_heads) * c.head_dim
+    operations = 2 * c.hidden_size * (c.num_hidden_layers * (heads + 3 * c.intermediate_size) + c.vocab_size)
+    available, texts = len(os.sched_getaffinity(0)), real_texts(100, options.tokens // 100)
+    counts = sorted({1, available, 16 * available})
+    runners: dict[str, Runner] = {str(n): partial(command, ["logprobs", f"--threads={n}"], "") for n in counts}
+    for threads, taken in race(runners, texts, options.rounds).items():
+        rate, limit = 100 * len(texts) / taken, product_rate(min(int(threads), available))
+        share = f"{rate * operations / limit:.0%} of the kernel's {limit / 1e9:.0f} Gop/s"
+        print(f"Threads: {threads}. {rate:,.0f} tokens a second, {share}.")
+
+
+def long_text(options: Options) -> None:
+    for length in (5_000, 50_000):
+        taken = race({"": partial(command, ["detect"], "")}, real_texts(length, 1), options.rounds)[""]
+        print(f"detect takes {taken:.1f} s for one text of {length:,} tokens.")
+
+
+def lab(options: Options) -> None:
+    def step(name: str, size: int, _: list[str]) -> None:
+        flags = [f"--per-source={size}", f"--cache={options.folder}/cache", f"--output={options.folder}/{name}"]
+        subprocess.run(
+            ["inktrace", name, *options.corpus, *flags, "--method=fusion", "--fpr=0.05"],
+            check=True,
+            capture_output=True,
+        )
+
+    for size in (options.per_source, 10 * options.per_source):
+        for name in ("train", "calibrate", "eval"):
+            first, cached = race({run: partial(step, name, size) for run in ("first", "cached")}, [], 1).values()
+            print(f"{name} --per-source {size} takes {first:.1f} s, and {cached:.1f} s once it is cached.", flush=True)
+
+
+PARTS: dict[str, Callable[[Options], None]] = {
+    part.__name__: part for part in (interfaces, start, cores, long_text, lab)
+}
+
+
+def parse() -> Options:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--model", choices=REVISIONS, default=DEFAULT_MODEL)
+    parser.add_argument("--methods", nargs="+", default=["fusion", "fast", "dk"])
+    parser.add_argument("--precisions", nargs="+", choices=["bfloat16", "float32"], default=["bfloat16", "float32"])
+    parser.add_argument("--lengths", nargs="+", type=int, default=[50, 500, 2_000, 50_000], help="in tokens")
+    parser.add_argument("--tokens", type=int, default=10_000, help="how many each runner scores in a round of bulk")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--corpus", nargs="+", help="labelled texts, without which the part lab is left out")
+    parser.add_argument("--per-source", type=int, default=35, help="the smaller of lab's two sizes")
+    parser.add_argument("--gpu", help="the index or UUID of the card that all run on")
+    parser.add_argument("--avx2", action="store_true", help="keep inktrace and PyTorch from wider instructions")
+    return parser.parse_args()
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--precisions", nargs="+", choices=PRECISIONS, default=PRECISIONS, help="those of the peer")
-    parser.add_argument("--tokens", type=int, default=10_000, help="how many each runner scores in a round")
-    parser.add_argument("--rounds", type=int, default=3)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        binary = str(Path(folder, "inktrace"))
-        subprocess.check_call(["go", "build", "-o", binary, "./cmd/inktrace"], cwd=ROOT)
-        subprocess.check_call([binary, "pull"])
-        os.environ["HF_HUB_OFFLINE"] = "1"
-        throughput(binary, options.precisions, options.tokens, options.rounds)
-        first_verdict(binary, options.precisions, options.rounds)
+    options = parse()
+    options.device = "cuda" if options.gpu else "cpu"
+    os.environ["INKTRACE_MODEL"] = options.model
+    if "binoculars" in options.methods:
+        os.environ["INKTRACE_SIBLING_MODEL"] = options.model.removesuffix("-Instruct")
+    if options.gpu:
+        # Each program then sees one card, the same.
+        os.environ |= {"CUDA_DEVICE_ORDER": "PCI_BUS_ID", "CUDA_VISIBLE_DEVICES": options.gpu, "INKTRACE_GPU": "0"}
+    if options.avx2:
+        os.environ |= {"GODEBUG": "cpu.avx512f=off", "ATEN_CPU_CAPABILITY": "avx2"}
+        os.environ |= {"ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"}
+    with tempfile.TemporaryDirectory() as options.folder:
+        os.environ["PATH"] = options.folder + os.pathsep + os.environ["PATH"]
+        subprocess.check_call(["go", "build", "-o", options.folder, "./cmd/inktrace"], cwd=ROOT)
+        subprocess.check_call(["inktrace", "pull"])
+        for part in options.parts:
+            if part != "lab" or options.corpus:
+                PARTS[part](options)
 
 
 if __name__ == "__main__":
