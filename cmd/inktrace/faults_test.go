@@ -164,7 +164,7 @@ func TestAServiceThatIsDownGivesATypedErrorAndRecovers(t *testing.T) {
 		t.Errorf("without the scorer: %v", err)
 	}
 	late := u.serve("detector", "--scorer", c.scorer.grpc)
-	if live, ready := u.send("GET", "http://"+late.admin+"/livez", ""), u.send("GET", "http://"+late.admin+"/readyz", ""); live.StatusCode != 200 || ready.StatusCode != 503 {
+	if live, ready := u.send("GET", "http://"+late.admin+"/livez", ""), u.send("GET", "http://"+late.admin+"/readyz", ""); live.StatusCode != http.StatusOK || ready.StatusCode != http.StatusServiceUnavailable {
 		t.Errorf("a detector that has never had a scorer gave %d and %d", live.StatusCode, ready.StatusCode)
 	}
 

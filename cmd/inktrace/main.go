@@ -22,14 +22,14 @@ import (
 )
 
 type commands struct {
-	Detect     detectCommand                `cmd:"" help:"Say who wrote each text."`
-	Logprobs   logprobsCommand              `cmd:"" help:"Show the model's statistics for each token of each text, exactly as given."`
-	Serve      serveCommand                 `cmd:"" help:"Serve gRPC and JSON."`
-	Pull       pullCommand                  `cmd:"" help:"Download a model ahead of time, or check and mend one on disk."`
-	Train      trainCommand                 `cmd:"" help:"Fit and calibrate methods on labelled texts."`
-	Calibrate  calibrateCommand             `cmd:"" help:"Set the thresholds from your own human texts."`
-	Eval       evalCommand                  `cmd:"" help:"Measure methods on labelled texts."`
-	Completion kongplete.InstallCompletions `cmd:"" help:"Print the line that gives your shell completion. Add it to the shell's start-up file."`
+	Detect     detectCommand     `cmd:"" help:"Say who wrote each text."`
+	Logprobs   logprobsCommand   `cmd:"" help:"Show the model's statistics for each token of each text, exactly as given."`
+	Serve      serveCommand      `cmd:"" help:"Serve gRPC and JSON."`
+	Pull       pullCommand       `cmd:"" help:"Download a model ahead of time, or check and mend one on disk."`
+	Train      trainCommand      `cmd:"" help:"Fit and calibrate methods on labelled texts."`
+	Calibrate  calibrateCommand  `cmd:"" help:"Set the thresholds from your own human texts."`
+	Eval       evalCommand       `cmd:"" help:"Measure methods on labelled texts."`
+	Completion completionCommand `cmd:"" help:"Print the lines that give your shell completion. Add them to the shell's start-up file."`
 
 	Version kong.VersionFlag `env:"-" help:"Print the version, and which backends this build has."`
 }
@@ -54,6 +54,13 @@ func newParser() *kong.Kong {
 			"rewriterRate": fmt.Sprint(rewriter.DefaultPerMinute), "rewriterCache": fmt.Sprint(rewriter.DefaultCacheSize),
 		},
 	)
+}
+
+// completionCommand hides kongplete's --uninstall, which does nothing.
+type completionCommand struct{}
+
+func (completionCommand) BeforeApply(ctx *kong.Context) error {
+	return new(kongplete.InstallCompletions).BeforeApply(ctx)
 }
 
 func main() { os.Exit(run(os.Args[1:])) }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"iter"
 	"os"
+	"strings"
 
 	"github.com/inktrace/inktrace/cmd/inktrace/internal/output"
 	detectorv1 "github.com/inktrace/inktrace/gen/go/inktrace/detector/v1"
@@ -21,9 +22,10 @@ func (c *detectCommand) toFile(ctx context.Context, records iter.Seq[formats.Rec
 	if err != nil {
 		return err
 	}
-	settings := fmt.Sprint(probe.GetModel(), probe.GetBackend(), c.RewriterModel, c.Rewrites, c.FPR)
+	var settings strings.Builder
+	fmt.Fprint(&settings, probe.GetModel(), probe.GetBackend(), c.RewriterModel, c.Rewrites, c.FPR)
 	for _, r := range append(probe.GetExtraResults(), probe) {
-		settings += r.GetMethod() + r.GetCalibration()
+		settings.WriteString(r.GetMethod() + r.GetCalibration())
 	}
 	journal, err := output.OpenJournal(c.Output)
 	if err != nil {
@@ -37,7 +39,7 @@ func (c *detectCommand) toFile(ctx context.Context, records iter.Seq[formats.Rec
 		for r := range records {
 			if recalling {
 				var earlier output.Line
-				if earlier, recalling = journal.Recall(keyOf(settings, r)); recalling {
+				if earlier, recalling = journal.Recall(keyOf(settings.String(), r)); recalling {
 					c.count(earlier.Response)
 					continue
 				}
@@ -59,7 +61,7 @@ func (c *detectCommand) toFile(ctx context.Context, records iter.Seq[formats.Rec
 		if err != nil {
 			return err
 		}
-		return journal.Add(keyOf(settings, j.Record), line)
+		return journal.Add(keyOf(settings.String(), j.Record), line)
 	})
 	if err == nil {
 		err = journal.Finish()

@@ -58,7 +58,7 @@ func TestEveryFaultEndsInARewriteOrATypedError(t *testing.T) {
 		"balance":        {fail(402, "unknown_error"), wire.RewriterDenied, "quota", 1},
 		"key":            {fail(401, "authentication_error"), wire.RewriterDenied, "does not accept the key", 1},
 		"listed error":   {func(c call) { c.Send(400, `[{"error": {"code": 400, "status": "INVALID_ARGUMENT"}}]`) }, wire.RewriterDenied, "INVALID_ARGUMENT", 1},
-		"redirect":       {func(c call) { http.Redirect(c.ResponseWriter, c.Request, "/other", 307) }, wire.RewriterDenied, "status 307", 1},
+		"redirect":       {func(c call) { http.Redirect(c.ResponseWriter, c.Request, "/other", http.StatusTemporaryRedirect) }, wire.RewriterDenied, "status 307", 1},
 		"filtered input": {fail(400, "data_inspection_failed"), wire.TooFewRewrites, "refused the text", 1},
 		"blank lines":    {forEver("\n", 10*time.Millisecond), wire.RewriterUnavailable, "no whole answer within 2s", 1},
 		"endless body":   {forEver(strings.Repeat(" ", 1<<16), 0), wire.RewriterUnavailable, "longer than 2 MiB", 1},

@@ -58,7 +58,7 @@ func TestEachProviderGetsItsOwnRequest(t *testing.T) {
 }
 
 func TestAKeyGoesOnlyWhereItBelongs(t *testing.T) {
-	for _, name := range strings.Fields("OPENAI_API_KEY OPENAI_ADMIN_KEY OPENAI_ORG_ID ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN DEEPSEEK_API_KEY OLLAMA_API_KEY") {
+	for name := range strings.FieldsSeq("OPENAI_API_KEY OPENAI_ADMIN_KEY OPENAI_ORG_ID ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN DEEPSEEK_API_KEY OLLAMA_API_KEY") {
 		t.Setenv(name, "stray")
 	}
 	t.Setenv("OPENAI_CUSTOM_HEADERS", "X-Token: stray")

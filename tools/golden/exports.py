@@ -44,7 +44,9 @@ def tiny(out: Path) -> None:
     export(tiny_model({"model_type": "qwen3"}), out / "tiny-qwen3")
     export(tiny_model({}).half(), out / "tiny-half")
 
-    optimize_model(str(llama), "gpt2", num_heads=4, hidden_size=72, opt_level=0).save_model_to_file(str(out / "fused.onnx"))
+    optimize_model(str(llama), "gpt2", num_heads=4, hidden_size=72, opt_level=0).save_model_to_file(
+        str(out / "fused.onnx")
+    )
     onnx.save(onnx.load(llama), out / "external.onnx", save_as_external_data=True, location="external.data")
     # The same arithmetic, in operators among which no residual stream shows.
     opaque = onnx.load(llama)

@@ -20,7 +20,7 @@ func assignFolds(samples []scored[method.Sample]) []int {
 	}
 	sizes, sources := map[string]int{}, map[class]map[string]int{}
 	for _, s := range samples {
-		c := class{s.result.Document.Language, s.LLM}
+		c := class{s.result.Language, s.LLM}
 		if sources[c] == nil {
 			sources[c] = map[string]int{}
 		}
@@ -48,7 +48,7 @@ func assignFolds(samples []scored[method.Sample]) []int {
 	folds := make([]int, len(samples))
 	for i, s := range samples {
 		folds[i] = int(s.result.Group>>16) % foldCount
-		if language := s.result.Document.Language; spread(class{language, true}) && spread(class{language, false}) {
+		if language := s.result.Language; spread(class{language, true}) && spread(class{language, false}) {
 			folds[i] = sourceFolds[s.source()]
 		}
 	}

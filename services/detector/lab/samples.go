@@ -19,7 +19,7 @@ func (t *trainer) read(ctx context.Context, examples []Example) (*Training, erro
 		return nil, err
 	}
 	t.samples = slices.DeleteFunc(slices.Clone(all), func(s scored[method.Sample]) bool {
-		return !s.result.Document.IsProse() || s.result.Answer.Total < calibration.MinTokens
+		return !s.result.IsProse() || s.result.Answer.Total < calibration.MinTokens
 	})
 	t.findBorrowedOpenings()
 	t.folds = assignFolds(t.samples)
@@ -50,7 +50,7 @@ func (t *trainer) score(ctx context.Context, stage string, kinds []method.Kind, 
 	for i := range all {
 		s := &all[i]
 		s.result.Group = crc32.ChecksumIEEE([]byte(s.group()))
-		for _, p := range s.result.Document.Passages {
+		for _, p := range s.result.Passages {
 			s.result.LLM = append(s.result.LLM, s.isLLMAt((p.RawStart+p.RawEnd)/2))
 		}
 	}
@@ -80,12 +80,12 @@ func (t *trainer) findBorrowedOpenings() {
 	humans := map[uint32]string{}
 	for _, s := range t.samples {
 		if !s.LLM {
-			humans[s.result.Group] = s.result.Document.Clean
+			humans[s.result.Group] = s.result.Clean
 		}
 	}
 	for i := range t.samples {
 		if s := &t.samples[i].result; t.samples[i].LLM {
-			human, own := humans[s.Group], s.Document.Clean
+			human, own := humans[s.Group], s.Clean
 			for s.Borrowed < min(len(human), len(own)) && human[s.Borrowed] == own[s.Borrowed] {
 				s.Borrowed++
 			}

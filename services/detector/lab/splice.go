@@ -32,7 +32,7 @@ func makeSplices(samples []scored[method.Sample], folds []int) (splices []splice
 		llm              bool
 	}
 	kindOf := func(i int, llm bool) kind {
-		return kind{samples[i].source(), samples[i].result.Document.Language, folds[i], llm}
+		return kind{samples[i].source(), samples[i].result.Language, folds[i], llm}
 	}
 	pools := map[kind][]method.Sample{}
 	for i, s := range samples {

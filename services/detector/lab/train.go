@@ -180,7 +180,7 @@ func (t *trainer) calibrationTexts(p *profile.Profile, results []method.Result) 
 func (t *trainer) validate(bands []Band) []Slice {
 	var rows []Row
 	for i, s := range t.samples {
-		language := s.result.Document.Language
+		language := s.result.Language
 		row := Row{LLM: s.LLM, Fields: map[string]string{"source": s.source(), "language": language}, Results: map[string]Result{}}
 		for m, kind := range t.kinds {
 			row.Results[kind.Name] = Result{Score: t.heldOut[m][i].Score}

@@ -25,11 +25,12 @@ func VerdictName(v detectorv1.Verdict) string { return verdicts[v].name }
 
 // Verdict returns the report on one text.
 func Verdict(r *detectorv1.DetectResponse) string {
-	out := report(r)
+	var out strings.Builder
+	out.WriteString(report(r))
 	for _, extra := range r.GetExtraResults() {
-		out += report(extra)
+		out.WriteString(report(extra))
 	}
-	return out
+	return out.String()
 }
 
 func report(r *detectorv1.DetectResponse) string {

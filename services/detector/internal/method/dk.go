@@ -73,7 +73,7 @@ func skewness(values []float64) float64 {
 	if second == 0 {
 		return 0
 	}
-	return meanOf(values, func(value float64) float64 { return math.Pow(value-centre, 3) }) / math.Pow(second, 1.5)
+	return meanOf(values, func(value float64) float64 { return (value - centre) * (value - centre) * (value - centre) }) / math.Pow(second, 1.5)
 }
 
 func volatility(values []float64) float64 {

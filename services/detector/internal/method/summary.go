@@ -2,7 +2,6 @@ package method
 
 import (
 	"context"
-	"math"
 
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
 	"github.com/inktrace/inktrace/services/detector/internal/reading"
@@ -132,5 +131,5 @@ func meanOf[T any](values []T, f func(T) float64) (sum float64) {
 // variance is the population's. It is exactly 0 if all values are equal.
 func variance(values []float64) float64 {
 	centre := values[0] + meanOf(values, func(value float64) float64 { return value - values[0] })
-	return meanOf(values, func(value float64) float64 { return math.Pow(value-centre, 2) })
+	return meanOf(values, func(value float64) float64 { return (value - centre) * (value - centre) })
 }

@@ -19,7 +19,7 @@ func newAnthropic(s Settings, key string) func(context.Context, string, map[stri
 	service := anthropic.NewMessageService(options...)
 
 	return func(ctx context.Context, prompt string, fields map[string]any) (Reply, error) {
-		request := anthropic.MessageNewParams{Model: anthropic.Model(s.Model), Messages: []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(prompt))}}
+		request := anthropic.MessageNewParams{Model: s.Model, Messages: []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(prompt))}}
 		request.SetExtraFields(fields)
 		message, err := service.New(ctx, request, option.WithRequestTimeout(2*s.Timeout)) // in place of its own, which could come first
 		if err != nil {

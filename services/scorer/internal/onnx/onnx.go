@@ -53,7 +53,7 @@ func Open(ctx context.Context, folder hub.Folder, file, configFile string, optio
 		return nil, folder.Blame(file, err)
 	}
 	defer func() { _ = content.Unmap() }()
-	g, err := parseGraph(content[:len(content):len(content)], path.Base(file))
+	g, err := parseGraph(slices.Clip(content), path.Base(file))
 	if err != nil {
 		return nil, folder.Blame(file, err)
 	}
