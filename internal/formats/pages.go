@@ -130,7 +130,12 @@ func newSpelling(lines []line) spelling {
 	for i := 1; i < len(lines); i++ {
 		if before, after := halves(lines[i-1], lines[i]); lines[i-1].hyphen {
 			hyphens++
-			balance += map[bool]int{true: 1}[s.words[before+after]] - map[bool]int{true: 1}[s.words[before+"-"+after]]
+			if s.words[before+after] {
+				balance++
+			}
+			if s.words[before+"-"+after] {
+				balance--
+			}
 		}
 	}
 	s.hyphenates = balance > 0 || hyphens > 2 && 20*hyphens > len(lines)

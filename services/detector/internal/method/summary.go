@@ -1,8 +1,6 @@
 package method
 
 import (
-	"context"
-
 	scorerv1 "github.com/inktrace/inktrace/gen/go/inktrace/scorer/v1"
 	"github.com/inktrace/inktrace/services/detector/internal/reading"
 	"github.com/inktrace/inktrace/services/detector/internal/rewrites"
@@ -101,35 +99,4 @@ func (s summary) examples(samples []Sample) (all []example, err error) {
 		return nil, errOneClass
 	}
 	return all, nil
-}
-
-// formula is a method with nothing to train.
-type formula struct {
-	summary
-	apply func(material) Result
-}
-
-func formulaOf(apply func(material) Result) func(Kind, *scorerv1.Model) Method {
-	return func(kind Kind, model *scorerv1.Model) Method { return &formula{summary{kind, model}, apply} }
-}
-
-func (*formula) Fit(context.Context, []Sample) error { return nil }
-func (*formula) Whole() bool                         { return true }
-func (f *formula) Start(subject Subject) Tally       { return f.start(subject, f.apply) }
-
-func mean[T float32 | float64 | uint32](values []T) float64 {
-	return meanOf(values, func(value T) float64 { return float64(value) })
-}
-
-func meanOf[T any](values []T, f func(T) float64) (sum float64) {
-	for _, value := range values {
-		sum += f(value)
-	}
-	return sum / float64(len(values))
-}
-
-// variance is the population's. It is exactly 0 if all values are equal.
-func variance(values []float64) float64 {
-	centre := values[0] + meanOf(values, func(value float64) float64 { return value - values[0] })
-	return meanOf(values, func(value float64) float64 { return (value - centre) * (value - centre) })
 }
