@@ -80,6 +80,9 @@ func (f file) findHeader(lines *bufio.Reader) (header, error) {
 			}
 		}
 	}
+	if len(likeliest) == 0 {
+		return header{}, errNoTexts
+	}
 	return header{}, f.checkNames(likeliest)
 }
 

@@ -95,7 +95,8 @@ func TestBadDocumentsNameTheirCause(t *testing.T) {
 		{".docx", zipped("word/document.xml", io.LimitReader(endless(' '), MaxDocumentBytes+1)), "128 MiB"},
 		{".docx", word(strings.Repeat("<w:p>", 600)), "nested"},
 		{".docx", word(strings.Repeat("<w:t>"+strings.Repeat("a", 1<<20)+"</w:t>", 5)), "4 MiB"},
-		{".pdf", "", "damaged"}, {".pdf", "%PDF-1.4\n1 0 obj", "damaged"}, {".pdf", good, "not a PDF"},
+		{".pdf", "", "no texts"}, {".docx", "", "no texts"}, {".html", "", "no texts"}, {".csv", "\n", "no texts"},
+		{".pdf", "%PDF-1.4\n1 0 obj", "damaged"}, {".pdf", good, "not a PDF"},
 		{".html", "<script>write()</script>", "no article"}, {".html", strings.Repeat("<div>", 100_000) + "Owls", "HTML"},
 		{".md", "caf\xe9", "UTF-8"}, {".rtf", `{\rtf1 Owls}`, "save it as"},
 	} {

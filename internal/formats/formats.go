@@ -90,7 +90,7 @@ func (o Options) Read(ctx context.Context, name string, content io.Reader, yield
 	}}
 	err := f.read()
 	if err == nil && !found {
-		err = wire.Errorf(wire.EmptyText, "it holds no texts")
+		err = errNoTexts
 	}
 	if err != nil && wanted {
 		yield(Failed(name, err))
@@ -154,6 +154,9 @@ func document(extract func(ctx context.Context, content []byte) (string, error))
 		if err != nil {
 			return err
 		}
+		if len(content) == 0 {
+			return errNoTexts
+		}
 		var text string
 		// A parser that panics on one file must not lose the rest of a folder.
 		err = safe.Do(f.ctx, func() (err error) {
@@ -167,4 +170,7 @@ func document(extract func(ctx context.Context, content []byte) (string, error))
 	}
 }
 
-var errEncrypted = errors.New("it is encrypted; save a copy without a password")
+var (
+	errNoTexts   = wire.Errorf(wire.EmptyText, "it holds no texts")
+	errEncrypted = errors.New("it is encrypted; save a copy without a password")
+)
