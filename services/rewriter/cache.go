@@ -20,7 +20,10 @@ type cacheKey struct {
 }
 
 func newCache(size int) *cache {
-	kept, _ := lru.New[cacheKey, string](size) // it fails only for a size that keeps none
+	kept, err := lru.New[cacheKey, string](size)
+	if err != nil { // the size keeps none
+		return &cache{}
+	}
 	return &cache{kept: kept}
 }
 

@@ -124,6 +124,17 @@ func TestATextIsPaidForOnceUntilItIsForgotten(t *testing.T) {
 	}
 }
 
+func TestWithoutACacheEveryRewriteIsFresh(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+	defer cancel()
+	c := start(t, Config{CacheSize: -1}, revise)
+	for range 2 {
+		if got, err := c.ask(ctx, text, 3); err != nil || len(got.Rewrites) != 3 || got.Cached != 0 {
+			t.Fatalf("got %v and %v", got, err)
+		}
+	}
+}
+
 func TestRequestsKeepToTheOperatorsLimits(t *testing.T) {
 	var running atomic.Int32
 	c := start(t, Config{Concurrency: 2}, func(c call) {
