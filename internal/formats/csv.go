@@ -81,7 +81,7 @@ func (f file) findHeader(lines *bufio.Reader) (header, error) {
 		}
 	}
 	if len(likeliest) == 0 {
-		return header{}, errNoTexts
+		return header{}, ErrNoTexts
 	}
 	return header{}, f.checkNames(likeliest)
 }

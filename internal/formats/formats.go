@@ -90,7 +90,7 @@ func (o Options) Read(ctx context.Context, name string, content io.Reader, yield
 	}}
 	err := f.read()
 	if err == nil && !found {
-		err = errNoTexts
+		err = ErrNoTexts
 	}
 	if err != nil && wanted {
 		yield(Failed(name, err))
@@ -155,7 +155,7 @@ func document(extract func(ctx context.Context, content []byte) (string, error))
 			return err
 		}
 		if len(content) == 0 {
-			return errNoTexts
+			return ErrNoTexts
 		}
 		var text string
 		// A parser that panics on one file must not lose the rest of a folder.
@@ -171,6 +171,7 @@ func document(extract func(ctx context.Context, content []byte) (string, error))
 }
 
 var (
-	errNoTexts   = wire.Errorf(wire.EmptyText, "it holds no texts")
+	// ErrNoTexts is for a file or a folder with nothing in it.
+	ErrNoTexts   = wire.Errorf(wire.EmptyText, "it holds no texts")
 	errEncrypted = errors.New("it is encrypted; save a copy without a password")
 )

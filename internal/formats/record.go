@@ -3,9 +3,7 @@ package formats
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -43,9 +41,7 @@ func Failed(place string, err error) Record {
 }
 
 func unreadable(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
+	err = wire.WithoutPath(err)
 	if err == nil || wire.ReasonOf(err) != wire.Unspecified {
 		return err
 	}

@@ -2,13 +2,13 @@ package serving
 
 import (
 	"bytes"
-	"errors"
-	"io/fs"
 	"log/slog"
 	"os"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/inktrace/inktrace/internal/wire"
 )
 
 // watched is a value that is made from files, and made again when they change.
@@ -46,10 +46,7 @@ func (w *watched[T]) refresh() error {
 	for i, path := range w.paths {
 		var err error
 		if contents[i], err = os.ReadFile(path); path != "" && err != nil {
-			if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-				return pathErr.Err // a key may have been given in place of the path
-			}
-			return err
+			return wire.WithoutPath(err) // a key may have been given in place of the path
 		}
 	}
 	if slices.EqualFunc(contents, w.contents, bytes.Equal) {

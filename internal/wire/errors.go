@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 	"time"
 
@@ -115,6 +116,14 @@ func Message(err error) string {
 		return err.Error()
 	}
 	return strings.Replace(err.Error(), inner.Error(), inner.GRPCStatus().Message(), 1)
+}
+
+// WithoutPath drops the path from a file's error, for a message that names the file itself, or must not.
+func WithoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
 }
 
 // IsAboutText reports whether err concerns one text, so that others may still succeed.

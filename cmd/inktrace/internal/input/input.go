@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/inktrace/inktrace/internal/formats"
-	"github.com/inktrace/inktrace/internal/wire"
 )
 
 // Stdin is the path that stands for standard input.
@@ -34,7 +33,7 @@ func (s Source) Read(ctx context.Context) iter.Seq[formats.Record] {
 		for _, path := range s.Paths {
 			found := w.found
 			if w.visit(path); w.found == found {
-				w.emit(formats.Failed(path, wire.Errorf(wire.EmptyText, "it holds no texts")))
+				w.emit(formats.Failed(path, formats.ErrNoTexts))
 			}
 		}
 	}
@@ -74,7 +73,7 @@ func (w *walker) visit(path string) {
 		inner := filepath.Join(path, entry.Name())
 		// Links to folders could loop, and pipes could block. Word keeps a ~$ file beside each that is open.
 		info, err := os.Stat(inner)
-		hidden := strings.HasPrefix(entry.Name(), ".") || strings.HasPrefix(entry.Name(), "~$") || IsAmong(inner, w.Own)
+		hidden := strings.HasPrefix(entry.Name(), ".") || strings.HasPrefix(entry.Name(), "~$") || err == nil && isAmong(info, w.Own)
 		if !hidden && (entry.IsDir() || err != nil || info.Mode().IsRegular()) {
 			w.visit(inner)
 		}
@@ -97,9 +96,13 @@ func (w *walker) open(path string) {
 
 // IsAmong reports whether the file at path is one of those at others, by whatever name.
 func IsAmong(path string, others []string) bool {
-	return slices.ContainsFunc(others, func(other string) bool {
-		a, errA := os.Stat(path)
-		b, errB := os.Stat(other)
-		return errA == nil && errB == nil && os.SameFile(a, b)
+	info, err := os.Stat(path)
+	return err == nil && isAmong(info, others)
+}
+
+func isAmong(info os.FileInfo, others []string) bool {
+	return slices.ContainsFunc(others, func(path string) bool {
+		other, err := os.Stat(path)
+		return err == nil && os.SameFile(info, other)
 	})
 }

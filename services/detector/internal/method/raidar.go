@@ -17,9 +17,10 @@ const raidarCharacters = 3000
 func raidar(m material) []float64 {
 	features := make([]float64, len(raidarNames))
 	text := firstCharacters(m.Text)
+	own := wordsOf(string(text))
 	for _, r := range m.rewrites {
 		rewrite := firstCharacters(r.Text)
-		own, other := wordsOf(string(text)), wordsOf(string(rewrite))
+		other := wordsOf(string(rewrite))
 		for n := 1; n <= 4; n++ {
 			features[n-1] += overlap(own, other, n) / float64(len(m.rewrites))
 		}

@@ -4,7 +4,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"io"
-	"io/fs"
 	"net"
 	"strings"
 	"time"
@@ -69,11 +68,4 @@ func classify(err error) *Error {
 		return &Error{Kind: Unavailable, message: "the chat API's answer broke off"}
 	}
 	return &Error{Kind: Malformed, message: "the answer is not a chat API's JSON; check --rewriter-url"}
-}
-
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }

@@ -7,6 +7,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/inktrace/inktrace/internal/wire"
 )
 
 // provider is what sets one chat API apart from the others.
@@ -93,7 +95,7 @@ func (p provider) key(u *url.URL, file string) (string, error) {
 		content, err := os.ReadFile(file)
 		if err != nil {
 			// The cause would name the file, and a key that was given in place of its name.
-			return "", fmt.Errorf("cannot read the file that --rewriter-key-file names: %w", cause(err))
+			return "", fmt.Errorf("cannot read the file that --rewriter-key-file names: %w", wire.WithoutPath(err))
 		}
 		return checkKey(strings.TrimPrefix(string(content), "\ufeff"), "the file that --rewriter-key-file names")
 	}

@@ -7,10 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+
+	"github.com/inktrace/inktrace/internal/wire"
 )
 
 // Folder holds a model's files.
@@ -32,9 +33,7 @@ func (f Folder) Has(file string) bool { return exists(f.Path(file)) }
 
 // Blame wraps err with the file that caused it and what to do next.
 func (f Folder) Blame(file string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
+	err = wire.WithoutPath(err)
 	next := "copy the file again, or choose another model with --model"
 	switch {
 	case errors.Is(err, errors.ErrUnsupported):
