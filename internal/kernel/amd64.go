@@ -16,7 +16,7 @@ func accelerated() []set {
 	}
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
 		sets = append(sets, set{
-			name: "avx2", narrowPairs: true,
+			name: "avx2", energies: energiesAVX2,
 			intTile: intTileAVX2, floatTile: floatTileAVX2, rotate: rotateAVX2, round: roundAVX2,
 			dot: dotAVX2, scale: scaleAVX2, max: maxAVX2, exp: expAVX2,
 			moments: momentsAVX2, swiglu: swigluAVX2, rope: ropeAVX2,

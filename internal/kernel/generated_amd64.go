@@ -5,7 +5,13 @@
 package kernel
 
 //go:noescape
-func intTileAVX512(c []float32, cStride int, a []uint8, scales []float32, rows int, panel []byte, k int, fetchFrom int, fetchStep int, add bool)
+func intTileAVX512(c []float32, cStride int, a []uint8, scales []float32, energies []uint32, rows int, panel []byte, k int, fetchFrom int, fetchStep int, add bool)
+
+//go:noescape
+func intTileAVX2(c []float32, cStride int, a []uint8, scales []float32, energies []uint32, rows int, panel []byte, k int, fetchFrom int, fetchStep int, add bool)
+
+//go:noescape
+func energiesAVX2(dst []uint32, x []uint8)
 
 //go:noescape
 func floatTileAVX512(c []float32, cStride int, a []float32, aStride int, aStep int, rows int, b []float32, bStride int, k int, add bool)
@@ -36,9 +42,6 @@ func swigluAVX512(gate []float32, up []float32)
 
 //go:noescape
 func ropeAVX512(x []float32, y []float32, cos []float32, sin []float32)
-
-//go:noescape
-func intTileAVX2(c []float32, cStride int, a []uint8, scales []float32, rows int, panel []byte, k int, fetchFrom int, fetchStep int, add bool)
 
 //go:noescape
 func floatTileAVX2(c []float32, cStride int, a []float32, aStride int, aStep int, rows int, b []float32, bStride int, k int, add bool)

@@ -3,7 +3,7 @@
 package kernel
 
 //go:noescape
-func intTileNEON(c []float32, cStride int, a []uint8, scales []float32, rows int, panel []byte, k, fetchFrom, fetchStep int, add bool)
+func intTileNEON(c []float32, cStride int, a []uint8, scales []float32, energies []uint32, rows int, panel []byte, k, fetchFrom, fetchStep int, add bool)
 
 //go:noescape
 func floatTileNEON(c []float32, cStride int, a []float32, aStride, aStep, rows int, b []float32, bStride, k int, add bool)

@@ -2,15 +2,15 @@
 
 #include "textflag.h"
 
-TEXT ·intTileNEON(SB), NOSPLIT, $0-137
-	MOVD k+112(FP), R0
-	MOVD panel_base+88(FP), R1
+TEXT ·intTileNEON(SB), NOSPLIT, $0-161
+	MOVD k+136(FP), R0
+	MOVD panel_base+112(FP), R1
 	MOVD scales_base+56(FP), R2
 	MOVD a_base+32(FP), R5
-	MOVD rows+80(FP), R6
+	MOVD rows+104(FP), R6
 	MOVD c_base+0(FP), R7
 	MOVD cStride+24(FP), R8
-	MOVBU add+136(FP), R9
+	MOVBU add+160(FP), R9
 	MOVD $0, R10
 
 part:

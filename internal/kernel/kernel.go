@@ -24,7 +24,7 @@ const (
 // set is one implementation of all the kernels.
 type set struct {
 	name      string
-	intTile   func(c []float32, cStride int, a []uint8, scales []float32, rows int, panel []byte, k, fetchFrom, fetchStep int, add bool)
+	intTile   func(c []float32, cStride int, a []uint8, scales []float32, energies []uint32, rows int, panel []byte, k, fetchFrom, fetchStep int, add bool)
 	floatTile func(c []float32, cStride int, a []float32, aStride, aStep, rows int, b []float32, bStride, k int, add bool)
 	rotate    func(dst, x, gain []float32) (peak float32)
 	round     func(dst []uint8, x []float32, factor float32)
@@ -36,10 +36,11 @@ type set struct {
 	swiglu    func(gate, up []float32)
 	rope      func(x, y, cos, sin []float32)
 
-	// narrowPairs is set if intTile sums two products in 16 bits. Neighbouring
-	// weights must then add up to at most 128.
-	narrowPairs bool
+	// Only a narrow set has this. See narrow.go.
+	energies func(dst []uint32, x []uint8)
 }
+
+func (s *set) narrow() bool { return s.energies != nil }
 
 var (
 	// available lists the sets that this processor runs, fastest first.

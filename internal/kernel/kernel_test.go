@@ -76,7 +76,7 @@ func TestVectorKernelsMatchPlainGo(t *testing.T) {
 
 func TestQuantizedProduct(t *testing.T) {
 	withEachSet(t, func(t *testing.T, random *rand.Rand) {
-		for rows := 1; rows <= 2*TileRows+1; rows++ {
+		for rows := 1; rows <= 2*narrowRows+1; rows++ {
 			in, out := Panel*(1+random.IntN(4)), Panel*(1+random.IntN(3))
 			x, w, gain := normal(random, rows, in, 1), normal(random, out, in, 0.05), normal(random, 1, in, 1).Data
 			weights := packed(w)
@@ -122,6 +122,32 @@ func TestQuantizedProductDoesNotSaturate(t *testing.T) {
 			want := make([]float32, Panel)
 			want[r] = -4
 			near(t, "product", product.Row(r), want, 0.01)
+		}
+	})
+}
+
+// Rows that resemble each other give sums as large as their energies allow, on both sides of what fits in 16 bits.
+func TestQuantizedProductIsExactAtEveryLoudness(t *testing.T) {
+	withEachSet(t, func(t *testing.T, random *rand.Rand) {
+		for trial := range 40 {
+			x, shared := normal(random, Panel, 4*Panel, 0.01*float64(trial%5)), normal(random, 1, 4*Panel, 1).Data
+			for i := range x.Data {
+				if column := i % x.Cols; column%(1+trial) == 0 {
+					x.Data[i] += shared[column] * float32(1-2*(i/x.Cols%2))
+				}
+			}
+			var q Quantized
+			q.Set(x, slices.Repeat([]float32{1}, x.Cols))
+			weights, product := packed(x), NewMatrix(Panel, Panel)
+			weights.Mul(product, &q)
+			for i := range product.Data {
+				near(t, "product", product.Data[i:], []float32{weights.At(&q, i/Panel, i%Panel)}, 0)
+			}
+			if want := make([]uint32, len(q.energies)); active.narrow() {
+				if energiesPlain(want, q.values); !slices.Equal(q.energies, want) {
+					t.Fatalf("energies are %v, want %v", q.energies, want)
+				}
+			}
 		}
 	})
 }
@@ -185,12 +211,12 @@ func TestLogitsMatchTheirDefinitions(t *testing.T) {
 func BenchmarkQuantizedProduct(b *testing.B) {
 	const rows, in, out = 96, 576, 1536
 	random := rand.New(rand.NewPCG(1, 2))
-	weights, product := packed(normal(random, out, in, 1)), NewMatrix(rows, out)
-	var q Quantized
-	q.Set(normal(random, rows, in, 1), normal(random, 1, in, 1).Data)
 	defer func() { active = available[0] }()
 	for _, active = range available {
 		b.Run(active.name, func(b *testing.B) {
+			weights, product := packed(normal(random, out, in, 1)), NewMatrix(rows, out)
+			var q Quantized
+			q.Set(normal(random, rows, in, 1), normal(random, 1, in, 1).Data)
 			for b.Loop() {
 				weights.Mul(product, &q)
 			}

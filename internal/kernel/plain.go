@@ -13,8 +13,8 @@ var plain = set{
 }
 
 // intTilePlain multiplies rows of k quantised inputs by one panel of weights.
-// The two unnamed arguments tell the assembly what to prefetch.
-func intTilePlain(c []float32, cStride int, a []uint8, scales []float32, rows int, panel []byte, k, _, _ int, add bool) {
+// Only the assembly needs the unnamed arguments: the inputs' energies, and what to prefetch.
+func intTilePlain(c []float32, cStride int, a []uint8, scales []float32, _ []uint32, rows int, panel []byte, k, _, _ int, add bool) {
 	for r := range rows {
 		var sums [Panel]int32
 		for i := 0; i < k; i += 4 {

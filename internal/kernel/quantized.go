@@ -21,6 +21,8 @@ type Quantized struct {
 	Scales  []float32
 	values  []uint8
 	rotated []float32
+	// energies has one for each run of values. Only a narrow set fills them in.
+	energies []uint32
 }
 
 // Set replaces q with the rows of x, each multiplied by gain.
@@ -45,6 +47,10 @@ func (q *Quantized) set(x Matrix, gain []float32, narrowPairs bool) {
 		active.round(q.row(r), q.rotated, 127/peak)
 		q.Scales[r] = peak / 127 / 8 // the Hadamard matrix stretches by sqrt(64)
 	}
+	q.energies = slices.Grow(q.energies[:0], len(q.values)/run)[:len(q.values)/run]
+	if active.narrow() {
+		active.energies(q.energies, q.values)
+	}
 }
 
 func (q *Quantized) row(r int) []uint8 { return q.values[r*len(q.rotated):][:len(q.rotated)] }
@@ -52,7 +58,7 @@ func (q *Quantized) row(r int) []uint8 { return q.values[r*len(q.rotated):][:len
 // Weights is a quantised matrix laid out for products, in panels of 64
 // outputs. A panel holds, for every four inputs, those four weights of each
 // output; then an int32 for each output that cancels zeroPoint; then a float32
-// scale for each output.
+// scale for each output. A narrow set's has more after that.
 type Weights struct {
 	Data    []byte
 	In, Out int
@@ -61,7 +67,14 @@ type Weights struct {
 // WeightsSize is the length of Data for a matrix of this shape.
 func WeightsSize(in, out int) int { return out / Panel * panelSize(in) }
 
-func panelSize(in int) int              { return (in + 8) * Panel }
+func panelSize(in int) int {
+	if active.narrow() {
+		return runsIndex(in) + runsSize(in)
+	}
+	return runsIndex(in)
+}
+
+func runsIndex(in int) int              { return (in + 8) * Panel }
 func weightIndex(input, column int) int { return input&^3*Panel + 4*column + input&3 }
 func offsetIndex(in, column int) int    { return in*Panel + 4*column }
 func scaleIndex(in, column int) int     { return (in+4)*Panel + 4*column }
@@ -82,7 +95,7 @@ func (w Weights) Outputs(from, to int) Weights {
 // The result serves only the instruction set that Name gives.
 func (w Weights) Pack(x Matrix, gain []float32) {
 	var q Quantized
-	q.set(x, gain, active.narrowPairs)
+	q.set(x, gain, active.narrow())
 	for output := range w.Out {
 		panel, column := w.panel(output), output%Panel
 		var sum int32
@@ -92,6 +105,9 @@ func (w Weights) Pack(x Matrix, gain []float32) {
 		}
 		binary.LittleEndian.PutUint32(panel[offsetIndex(w.In, column):], uint32(-zeroPoint*sum))
 		binary.LittleEndian.PutUint32(panel[scaleIndex(w.In, column):], math.Float32bits(q.Scales[output]))
+		if column == Panel-1 && active.narrow() {
+			packRuns(panel[runsIndex(w.In):], &q, output-column)
+		}
 	}
 }
 
@@ -106,15 +122,19 @@ func (w Weights) mul(c Matrix, x *Quantized, add bool) {
 	if c.Rows != len(x.Scales) || c.Cols != w.Out || len(x.rotated) != w.In {
 		panic("kernel: shapes do not match")
 	}
-	// Each tile prefetches its share of the next panel, a cache line a step at most.
-	tiles := (c.Rows + TileRows - 1) / TileRows
+	tileRows := TileRows
+	if active.narrow() {
+		tileRows = narrowRows
+	}
+	tiles := (c.Rows + tileRows - 1) / tileRows
+	// With VNNI, each tile prefetches its share of the next panel, a cache line a step at most.
 	fetchStep := min(4*Panel/tiles+1, 64)
 	for output := 0; output < w.Out; output += Panel {
 		panel := w.panel(output)
 		for tile := range tiles {
-			row := tile * TileRows
+			row := tile * tileRows
 			active.intTile(c.Data[row*c.Stride+output:], c.Stride,
-				x.values[row*w.In:], x.Scales[row:], min(TileRows, c.Rows-row),
+				x.values[row*w.In:], x.Scales[row:], x.energies[row*w.In/run:], min(tileRows, c.Rows-row),
 				panel, w.In, len(panel)+tile*fetchStep*w.In/4, fetchStep, add)
 		}
 	}

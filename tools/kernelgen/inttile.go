@@ -6,11 +6,14 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+const intTileSignature = "func(c []float32, cStride int, a []uint8, scales []float32, energies []uint32, rows int, panel []byte, k, fetchFrom, fetchStep int, add bool)"
+
+// intTile needs VNNI, which adds to each lane the products of four unsigned inputs and four signed weights.
 func (s isa) intTile() {
-	s.function("intTile", "func(c []float32, cStride int, a []uint8, scales []float32, rows int, panel []byte, k, fetchFrom, fetchStep int, add bool)")
+	s.function("intTile", intTileSignature)
 	for _, p := range s.parts() {
 		k, weights := integer("k"), base("panel")
-		rows := p.rowPointers(k)
+		rows := rowPointers(k)
 
 		// The panel's trailer follows its weights: column offsets, then scales.
 		// The offsets cancel the +128 that makes the inputs unsigned.
@@ -24,11 +27,11 @@ func (s isa) intTile() {
 		XORQ(i, i)
 		Label(p.label("loop"))
 		PREFETCHT1(Mem{Base: fetch})
-		w := s.loadPart(p, weights)
+		w := s.loadPart(p, Mem{Base: weights})
 		for r, row := range sums {
 			a := s.broadcast(Mem{Base: rows[r], Index: i, Scale: 1})
 			for v, sum := range row {
-				s.multiplyFour(w[v], a, sum)
+				VPDPBUSD(w[v], a, sum)
 			}
 		}
 		ADDQ(fetchStep, fetch)
@@ -41,25 +44,16 @@ func (s isa) intTile() {
 		s.store(p, sums, func(r int) {
 			rowScale := s.broadcast(Mem{Base: scales, Disp: 4 * r})
 			for v, sum := range sums[r] {
-				VCVTDQ2PS(sum, sum)
-				VMULPS(rowScale, sum, sum)
-				VMULPS(Mem{Base: weights, Disp: 4*tileColumns + (p.vector+v)*s.bytes()}, sum, sum)
+				dequantize(sum, rowScale, Mem{Base: weights, Disp: (p.vector + v) * s.bytes()})
 			}
 		})
 	}
 	ret()
 }
 
-// multiplyFour adds to each lane of sum the products of four unsigned inputs
-// and four signed weights. AVX2 goes by way of 16-bit sums of two products, so
-// its weights are packed small enough for those not to saturate.
-func (s isa) multiplyFour(weights, inputs, sum reg.VecVirtual) {
-	if s == avx512 {
-		VPDPBUSD(weights, inputs, sum)
-		return
-	}
-	products := s.vector()
-	VPMADDUBSW(weights, inputs, products)
-	VPMADDWD(s.bits(0x00010001), products, products)
-	VPADDD(products, sum, sum)
+// dequantize multiplies integer sums by their row's scale and their columns', which follow their offsets in the trailer.
+func dequantize(sums, rowScale reg.VecVirtual, trailer Mem) {
+	VCVTDQ2PS(sums, sums)
+	VMULPS(rowScale, sums, sums)
+	VMULPS(trailer.Offset(4*tileColumns), sums, sums)
 }

@@ -31,10 +31,10 @@ func (s isa) parts() []part {
 }
 
 // loadPart loads the part's columns from a row of the right-hand matrix.
-func (s isa) loadPart(p part, row reg.Register) []reg.VecVirtual {
+func (s isa) loadPart(p part, row Mem) []reg.VecVirtual {
 	var vectors []reg.VecVirtual
 	for v := range p.vectors {
-		vectors = append(vectors, s.load(Mem{Base: row, Disp: (p.vector + v) * s.bytes()}))
+		vectors = append(vectors, s.load(row.Offset((p.vector+v)*s.bytes())))
 	}
 	return vectors
 }
@@ -52,9 +52,9 @@ func (p part) sums(start func(vector int) reg.VecVirtual) [][]reg.VecVirtual {
 	return sums
 }
 
-// rowPointers addresses the part's rows of a. Rows past the last real one
+// rowPointers addresses the tile's rows of a. Rows past the last real one
 // repeat it, so a short tile never reads out of bounds.
-func (p part) rowPointers(stride reg.Register) []reg.Register {
+func rowPointers(stride reg.Register) []reg.Register {
 	last := integer("rows")
 	DECQ(last)
 	a := base("a")
@@ -85,32 +85,35 @@ func (s isa) store(p part, sums [][]reg.VecVirtual, finish func(r int)) {
 		CMPQ(rows, U8(r))
 		JLE(LabelRef(p.label("done")))
 		finish(r)
-		at := func(v int) Mem { return Mem{Base: c, Disp: (p.vector + v) * s.bytes()} }
-		write := p.label(fmt.Sprint("write", r))
-		TESTB(add, add)
-		JZ(LabelRef(write))
-		for v, sum := range row {
-			VADDPS(at(v), sum, sum)
-		}
-		Label(write)
-		for v, sum := range row {
-			VMOVUPS(sum, at(v))
-		}
+		s.put(row, Mem{Base: c, Disp: p.vector * s.bytes()}, add, p.label(fmt.Sprint("write", r)))
 		ADDQ(stride, c)
 	}
 	Label(p.label("done"))
 }
 
+// put writes vectors side by side, or adds them to what is there.
+func (s isa) put(vectors []reg.VecVirtual, at Mem, add reg.Register, label string) {
+	TESTB(add, add)
+	JZ(LabelRef(label))
+	for i, v := range vectors {
+		VADDPS(at.Offset(i*s.bytes()), v, v)
+	}
+	Label(label)
+	for i, v := range vectors {
+		VMOVUPS(v, at.Offset(i*s.bytes()))
+	}
+}
+
 func (s isa) floatTile() {
 	s.function("floatTile", "func(c []float32, cStride int, a []float32, aStride, aStep, rows int, b []float32, bStride, k int, add bool)")
+	rows := rowPointers(floatStride("aStride"))
 	for _, p := range s.parts() {
-		rows := p.rowPointers(floatStride("aStride"))
 		sums := p.sums(func(int) reg.VecVirtual { return s.zero() })
 		b, bStride, aStep, k, i := base("b"), floatStride("bStride"), integer("aStep"), integer("k"), GP64()
 		XORQ(i, i)
 
 		Label(p.label("loop"))
-		w := s.loadPart(p, b)
+		w := s.loadPart(p, Mem{Base: b})
 		for r, row := range sums {
 			a := s.broadcast(Mem{Base: rows[r], Index: i, Scale: 4})
 			for v, sum := range row {

@@ -69,7 +69,7 @@ func accumulate(product operation, weights register, offset int) {
 }
 
 func intTile() {
-	function("intTile", "(c []float32, cStride int, a []uint8, scales []float32, rows int, panel []byte, k, fetchFrom, fetchStep int, add bool)")
+	function("intTile", "(c []float32, cStride int, a []uint8, scales []float32, energies []uint32, rows int, panel []byte, k, fetchFrom, fetchStep int, add bool)")
 	k, panel, scales, weights, left := param("k"), param("panel"), param("scales"), newRegister(), newRegister()
 	tile(k, func(rows []register, column register) {
 		emit("ADD %v, %v, %v", column, panel, weights)

@@ -19,7 +19,7 @@ import (
 )
 
 // packVersion must rise whenever packing changes.
-const packVersion = 1
+const packVersion = 2
 
 // packCache is the file that keeps a model's packed weights between runs: the
 // weights, a stamp of what they were made from, and a checksum of the weights.
