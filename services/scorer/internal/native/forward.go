@@ -16,9 +16,10 @@ type worker struct {
 	// twin is the sibling model's worker on the same thread.
 	twin *worker
 
-	input                  kernel.Quantized
-	attended, wide         kernel.Matrix
-	keys, scores, selected kernel.Matrix
+	input                      kernel.Quantized
+	attended, wide             kernel.Matrix
+	lastKeys, scores, selected kernel.Matrix
+	keys                       []kernel.Matrix
 }
 
 // run takes a block through one stage: the rest of the layer before it, then
@@ -32,21 +33,23 @@ func (w *worker) run(stage int, b block) error {
 		}
 	} else {
 		layer := w.weights.layers[stage-1]
-		layer.attentionOut.MulAdd(x, w.quantize(layer.attentionOut, w.attend(w.qkv(stage-1), b)))
+		layer.attentionOut.MulAdd(x, w.quantize(layer.attentionOut, w.attend(w.projections(stage-1), b)))
 		w.feedForward(layer, x)
 		w.keepStates(stage, b)
 	}
 
 	switch {
 	case stage < w.depth:
-		w.project(w.weights.layers[stage], w.qkv(stage), x, b)
+		w.project(w.weights.layers[stage], w.projections(stage), x, b)
 	case w.batch.StopLayer == 0:
 		w.predict(b)
 	}
 	return nil
 }
 
-func (w *worker) qkv(layer int) kernel.Matrix { return w.activations.qkv[layer%len(w.activations.qkv)] }
+func (w *worker) projections(layer int) *projections {
+	return &w.activations.layers[layer%len(w.activations.layers)]
+}
 
 func (w *worker) embed(b block) error {
 	hidden := w.config.Hidden

@@ -29,8 +29,8 @@ type pass struct {
 // activations have a row for each token of a pass.
 type activations struct {
 	residual kernel.Matrix
-	// qkv holds three layers in turn, so that one block may run ahead of another.
-	qkv [3]kernel.Matrix
+	// layers holds three in turn, so that one block may run ahead of another.
+	layers [3]projections
 }
 
 // block is rows [from, to) of a pass.
@@ -138,8 +138,8 @@ func (m *Model) newPass(batch backend.Batch, blocks int) *pass {
 		p.activations, m.spare = m.spare[last], m.spare[:last]
 	}
 	p.activations.residual.Reshape(rows, pad(m.config.Hidden))
-	for i := range p.activations.qkv {
-		p.activations.qkv[i].Reshape(rows, m.config.qkvWidth())
+	for i := range p.activations.layers {
+		p.activations.layers[i].reshape(m.config, rows)
 	}
 	for _, sequence := range batch.Sequences {
 		m.extendAngles(len(sequence.Tokens))
