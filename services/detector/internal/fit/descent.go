@@ -3,6 +3,7 @@ package fit
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/inktrace/inktrace/internal/bfloat16"
 	"github.com/inktrace/inktrace/internal/kernel"
@@ -26,7 +27,7 @@ type Recipe struct {
 }
 
 // FitNetwork trains a network whose mean logit over a bag predicts the bag's
-// label. It calls next for every bag, which it overwrites and does not keep.
+// label. It calls next for every bag, which it does not keep.
 func FitNetwork(recipe Recipe, random *rand.Rand, next func() (Bag, error)) (Network, error) {
 	scaler, err := sampleScaler(next)
 	if err != nil {
@@ -57,14 +58,20 @@ func sampleScaler(next func() (Bag, error)) (Scaler, error) {
 		if err != nil {
 			return Scaler{}, err
 		}
-		appendRows(&sample, bag.X)
+		copy(addRows(&sample, bag.X.Rows, bag.X.Cols).Data, bag.X.Data)
 	}
 	return NewScaler(sample), nil
 }
 
-func appendRows(m *kernel.Matrix, rows kernel.Matrix) {
-	m.Data = append(m.Data[:m.Rows*rows.Cols], rows.Data...)
-	m.Rows, m.Cols, m.Stride = m.Rows+rows.Rows, rows.Cols, rows.Cols
+// addRows lengthens m, and returns the new rows.
+func addRows(m *kernel.Matrix, rows, cols int) kernel.Matrix {
+	used, size := m.Rows*cols, (m.Rows+rows)*cols
+	if size > cap(m.Data) {
+		m.Data = slices.Grow(m.Data[:used], size) // append's own growth would copy it many times over
+	}
+	m.Data = m.Data[:size]
+	m.Rows, m.Cols, m.Stride = m.Rows+rows, cols, cols
+	return m.RowRange(m.Rows-rows, m.Rows)
 }
 
 // descent is a network in training.
@@ -76,7 +83,6 @@ type descent struct {
 	hidden, hiddenBias, output, outputBias parameter
 	// For every row of this step, its features and the loss's slope at each unit.
 	inputs, errors kernel.Matrix
-	units          kernel.Matrix
 	dropped        Scaler
 }
 
@@ -112,23 +118,22 @@ func (d *descent) backpropagate(bag Bag) {
 			d.dropped.Scale[i] = 0
 		}
 	}
-	d.dropped.Apply(bag.X)
-	_, slope := LogLoss(d.forward(&d.units, bag.X), bag.Positive)
+	inputs, units := addRows(&d.inputs, bag.X.Rows, bag.X.Cols), addRows(&d.errors, bag.X.Rows, d.recipe.Units)
+	d.dropped.applyTo(inputs, bag.X)
+	_, slope := LogLoss(d.forward(units, inputs), bag.Positive)
 	d.outputBias.gradient[0] += float32(bag.Weight * slope)
 
 	rowSlope := float32(bag.Weight * slope / float64(bag.X.Rows))
-	for r := range bag.X.Rows {
-		row := d.units.Row(r)
+	for r := range units.Rows {
+		row := units.Row(r)
 		for i, activation := range row {
-			if activation > 0 {
-				d.output.gradient[i] += rowSlope * activation
-				row[i] = rowSlope * d.Output[i]
-				d.hiddenBias.gradient[i] += row[i]
-			}
+			// 1 if the unit is active, and 0 if not. A branch would be mispredicted half the time.
+			active := float32(min(int32(math.Float32bits(activation)), 1))
+			d.output.gradient[i] += rowSlope * activation
+			row[i] = rowSlope * d.Output[i] * active
+			d.hiddenBias.gradient[i] += row[i]
 		}
 	}
-	appendRows(&d.inputs, bag.X)
-	appendRows(&d.errors, d.units)
 }
 
 // sumHiddenGradient does for the whole step, in one product, what would be slow for each bag.

@@ -89,3 +89,18 @@ func TestBackpropagationMatchesFiniteDifferences(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkNetworkStep has fusion's shapes with the default model. bench/training.py gives scikit-learn the same.
+func BenchmarkNetworkStep(b *testing.B) {
+	const bagsPerStep, rows, features = 32, 52, 1744
+	random := rand.New(rand.NewPCG(1, 2))
+	x := kernel.NewMatrix(20*bagsPerStep*rows, features)
+	for i := range x.Data {
+		x.Data[i] = float32(random.NormFloat64())
+	}
+	b.ResetTimer()
+	fixture.Must(FitNetwork(Recipe{Units: 128, Steps: b.N, BagsPerStep: bagsPerStep, Rate: 0.002, Dropout: 0.2}, random, func() (Bag, error) {
+		from := rows * random.IntN(x.Rows/rows)
+		return Bag{X: x.RowRange(from, from+rows), Positive: x.Row(from)[0] > 0, Weight: 1}, nil
+	}))
+}

@@ -26,15 +26,13 @@ func (n *Network) Takes(features int) bool {
 // MeanLogit returns the mean of the logits of the rows of x. It overwrites x.
 func (n *Network) MeanLogit(x kernel.Matrix) float64 {
 	n.Apply(x)
-	var units kernel.Matrix
-	return n.forward(&units, x)
+	return n.forward(kernel.NewMatrix(x.Rows, len(n.Output)), x)
 }
 
 // forward sets units to their activations for standardised x, and returns the mean logit.
-func (n *Network) forward(units *kernel.Matrix, x kernel.Matrix) float64 {
+func (n *Network) forward(units, x kernel.Matrix) float64 {
 	width := len(n.Output)
-	units.Reshape(x.Rows, width)
-	kernel.Mul(*units, x, kernel.Matrix{Data: n.Hidden, Rows: x.Cols, Cols: width, Stride: width})
+	kernel.Mul(units, x, kernel.Matrix{Data: n.Hidden, Rows: x.Cols, Cols: width, Stride: width})
 	var sum float64
 	for r := range x.Rows {
 		row := units.Row(r)

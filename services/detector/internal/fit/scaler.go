@@ -36,12 +36,14 @@ func NewScaler(x kernel.Matrix) Scaler {
 }
 
 // Apply standardises the rows of x in place.
-func (s Scaler) Apply(x kernel.Matrix) {
+func (s Scaler) Apply(x kernel.Matrix) { s.applyTo(x, x) }
+
+func (s Scaler) applyTo(dst, x kernel.Matrix) {
 	mean, scale := s.Mean[:x.Cols], s.Scale[:x.Cols]
 	for r := range x.Rows {
-		row := x.Row(r)[:len(mean)]
-		for i := range row {
-			row[i] = (row[i] - mean[i]) * scale[i]
+		in, out := x.Row(r)[:len(mean)], dst.Row(r)[:len(mean)]
+		for i, value := range in {
+			out[i] = (value - mean[i]) * scale[i]
 		}
 	}
 }

@@ -45,13 +45,14 @@ func (m *fusion) Fit(ctx context.Context, samples []Sample) (err error) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var order []int
 	var x kernel.Matrix
+	var states []byte
 	m.Network, err = fit.FitNetwork(recipe(len(runs)), random, func() (fit.Bag, error) {
 		if len(order) == 0 {
 			order = random.Perm(len(runs))
 		}
 		r := runs[order[0]]
 		order = order[1:]
-		tokens, err := r.crop(random)
+		tokens, err := r.crop(random, &states)
 		if err != nil {
 			return fit.Bag{}, err
 		}
@@ -82,8 +83,8 @@ func runsOf(s Sample) (runs []run) {
 	return slices.DeleteFunc(runs, func(r run) bool { return r.to-r.from < shortestCrop })
 }
 
-func (r run) crop(random *rand.Rand) (reading.Tokens, error) {
+func (r run) crop(random *rand.Rand, states *[]byte) (reading.Tokens, error) {
 	length := min(int(shortestCrop*math.Pow(float64(longestCrop)/shortestCrop, random.Float64())), r.to-r.from)
 	from := r.from + random.IntN(r.to-r.from-length+1)
-	return r.answer.Crop(from, from+length)
+	return r.answer.Crop(from, from+length, states)
 }

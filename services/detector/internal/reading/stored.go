@@ -144,8 +144,8 @@ func (s *Stored) shorten(scored int) {
 	}
 }
 
-// Crop returns scored tokens [from, to), with their states.
-func (s *Stored) Crop(from, to int) (Tokens, error) {
+// Crop returns scored tokens [from, to), with their states, which it reads into buffer.
+func (s *Stored) Crop(from, to int, buffer *[]byte) (Tokens, error) {
 	tokens := s.all.slice(from, to)
 	if s.stateBytes == 0 {
 		return tokens, nil
@@ -155,7 +155,8 @@ func (s *Stored) Crop(from, to int) (Tokens, error) {
 		return tokens, err
 	}
 	defer file.Close()
-	states := make([]byte, tokens.Count*s.stateBytes)
+	*buffer = slices.Grow((*buffer)[:0], tokens.Count*s.stateBytes)
+	states := (*buffer)[:tokens.Count*s.stateBytes]
 	_, err = file.ReadAt(states, s.statesAt+int64(from*s.stateBytes))
 	tokens.states = slices.Collect(slices.Chunk(states, s.stateBytes))
 	return tokens, err
@@ -163,7 +164,7 @@ func (s *Stored) Crop(from, to int) (Tokens, error) {
 
 // Replay calls each as Read would have.
 func (s *Stored) Replay(each func(Passage)) error {
-	all, err := s.Crop(0, s.Scored)
+	all, err := s.Crop(0, s.Scored, new([]byte))
 	if err != nil {
 		return err
 	}
