@@ -1,7 +1,9 @@
 """The ways to have texts scored, and how they are timed against each other."""
 
+import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -16,9 +18,11 @@ from typing import Any
 import grpc
 from inktrace.detector.v1 import detector_pb2, detector_pb2_grpc
 
+ROOT = Path(__file__).parents[1]
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**30), "MALLOC_TRIM_THRESHOLD_": str(2**32)}
 REWRITING = {"varybalance", "varybalance-expanded", "detectgpt-variant", "npr-variant", "raidar"}
 
+Options = argparse.Namespace
 Runner = Callable[[list[str]], object]
 
 
@@ -31,6 +35,19 @@ def race(runners: dict[str, Runner], texts: list[str], rounds: int) -> dict[str,
             runner(texts)
             seconds[name].append(time.perf_counter() - start)
     return {name: median(times) for name, times in seconds.items()}
+
+
+def go_benchmark(options: Options, package: str, name: str, length: str) -> Callable[[str, int], list[float]]:
+    """Builds a benchmark. The result runs several copies at once, and gives the highest figure of each."""
+    program = f"{options.folder}/{name}"
+    subprocess.check_call(["go", "test", "-c", "-o", program, f"./{package}"], cwd=ROOT)
+
+    def run(unit: str, copies: int) -> list[float]:
+        command = [program, "-test.run=^$", f"-test.bench={name}", f"-test.benchtime={length}"]
+        children = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(copies)]
+        return [max(map(float, re.findall(rf"([\d.]+) {unit}", child.communicate()[0]))) for child in children]
+
+    return run
 
 
 @contextmanager

@@ -7,21 +7,17 @@ llama.cpp and ONNX Runtime join in once `eval "$(.ci/install)"` has said where t
 import argparse
 import json
 import os
-import re
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from pathlib import Path
 from statistics import fmean
 
-from runners import Runner, command, over_grpc, over_json, peer, race, server
+from runners import ROOT, Options, Runner, command, go_benchmark, over_grpc, over_json, peer, race, server
 from texts import DEFAULT_MODEL, REVISIONS, real_texts
+from training import fit, lab
 from transformers import AutoConfig
-
-ROOT = Path(__file__).parents[1]
-Options = argparse.Namespace
 
 
 @contextmanager
@@ -39,7 +35,6 @@ def contestants(options: Options) -> Iterator[dict[str, Runner]]:
             if abs(score(sample) - ours) > 0.05:
                 raise SystemExit(f"PyTorch {precision} and inktrace disagree, so their speeds do not compare")
         runners["RoBERTa-base"] = stack.enter_context(peer("roberta", options.precisions[0], options.device))
-        runners["RoBERTa-base"](sample)
         if (exports := os.getenv("INKTRACE_TEST_EXPORTS")) and options.model == DEFAULT_MODEL and not options.gpu:
             for name, file in {"llama.cpp Q8_0": "q8_0.gguf", "ONNX Runtime float32": "onnx/model.onnx"}.items():
                 at = stack.enter_context(
@@ -53,6 +48,7 @@ def contestants(options: Options) -> Iterator[dict[str, Runner]]:
             runners[f"{method}, command"] = partial(command, ["detect"], method)
             runners[f"{method}, gRPC"] = partial(over_grpc, at["grpc"], method)
             runners[f"{method}, JSON"] = partial(over_json, at["http"], method)
+        race(runners, sample, 1)
         yield runners
 
 
@@ -86,19 +82,8 @@ def start(options: Options) -> None:
         print(f"A new process of {name} answers for 100 tokens in {taken:.2f} s.")
 
 
-def product_rate(cores: int) -> float:
-    """Returns the operations a second of the best 8-bit matrix kernel, running alone on each core."""
-    children = [
-        subprocess.Popen(
-            ["kernel.test", "-test.run=^$", "-test.bench=QuantizedProduct"], stdout=subprocess.PIPE, text=True
-        )
-        for _ in range(cores)
-    ]
-    return 1e9 * sum(max(map(float, re.findall(r"([\d.]+) Gop/s", child.communicate()[0]))) for child in children)
-
-
 def cores(options: Options) -> None:
-    subprocess.check_call(["go", "test", "-c", "-o", options.folder, "./internal/kernel"], cwd=ROOT)
+    product = go_benchmark(options, "internal/kernel", "QuantizedProduct", "1s")
     c = AutoConfig.from_pretrained(options.model, revision=REVISIONS[options.model])
     heads = 2 * (c.num_attention_heads + c.num_key_value_heads) * c.head_dim
     operations = 2 * c.hidden_size * (c.num_hidden_layers * (heads + 3 * c.intermediate_size) + c.vocab_size)
@@ -106,7 +91,7 @@ def cores(options: Options) -> None:
     counts = sorted({1, available, 16 * available})
     runners: dict[str, Runner] = {str(n): partial(command, ["logprobs", f"--threads={n}"], "") for n in counts}
     for threads, taken in race(runners, texts, options.rounds).items():
-        rate, limit = 100 * len(texts) / taken, product_rate(min(int(threads), available))
+        rate, limit = 100 * len(texts) / taken, 1e9 * sum(product("Gop/s", min(int(threads), available)))
         share = f"{rate * operations / limit:.0%} of the kernel's {limit / 1e9:.0f} Gop/s"
         print(f"Threads: {threads}. {rate:,.0f} tokens a second, {share}.")
 
@@ -117,23 +102,8 @@ def long_text(options: Options) -> None:
         print(f"detect takes {taken:.1f} s for one text of {length:,} tokens.")
 
 
-def lab(options: Options) -> None:
-    def step(name: str, size: int, _: list[str]) -> None:
-        flags = [f"--per-source={size}", f"--cache={options.folder}/cache", f"--output={options.folder}/{name}"]
-        subprocess.run(
-            ["inktrace", name, *options.corpus, *flags, "--method=fusion", "--fpr=0.05"],
-            check=True,
-            capture_output=True,
-        )
-
-    for size in (options.per_source, 10 * options.per_source):
-        for name in ("train", "calibrate", "eval"):
-            first, cached = race({run: partial(step, name, size) for run in ("first", "cached")}, [], 1).values()
-            print(f"{name} --per-source {size} takes {first:.1f} s, and {cached:.1f} s once it is cached.", flush=True)
-
-
 PARTS: dict[str, Callable[[Options], None]] = {
-    part.__name__: part for part in (interfaces, start, cores, long_text, lab)
+    part.__name__: part for part in (interfaces, start, cores, long_text, lab, fit)
 }
 
 
@@ -147,7 +117,7 @@ def parse() -> Options:
     parser.add_argument("--tokens", type=int, default=10_000, help="how many each runner scores in a round of bulk")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--corpus", nargs="+", help="labelled texts, without which the part lab is left out")
-    parser.add_argument("--per-source", type=int, default=35, help="the smaller of lab's two sizes")
+    parser.add_argument("--per-source", type=int, default=15, help="the smaller of lab's two sizes")
     parser.add_argument("--gpu", help="the index or UUID of the card that all run on")
     parser.add_argument("--avx2", action="store_true", help="keep inktrace and PyTorch from wider instructions")
     return parser.parse_args()
