@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
@@ -13,6 +11,7 @@ import (
 	"github.com/inktrace/inktrace/cmd/inktrace/internal/output"
 	detectorv1 "github.com/inktrace/inktrace/gen/go/inktrace/detector/v1"
 	"github.com/inktrace/inktrace/internal/formats"
+	"github.com/inktrace/inktrace/internal/wire"
 )
 
 // toFile writes the verdicts to --output, after those that an earlier run has left there.
@@ -55,8 +54,7 @@ func (c *detectCommand) toFile(ctx context.Context, records iter.Seq[formats.Rec
 			line, err = appendJSON(nil, j.answer)
 		} else {
 			complain(errors.New(failureOf(j.Record).Error))
-			line, err = json.Marshal(failureOf(j.Record))
-			line = append(line, '\n')
+			line, err = failureJSON(j.Record)
 		}
 		if err != nil {
 			return err
@@ -73,10 +71,5 @@ func (c *detectCommand) toFile(ctx context.Context, records iter.Seq[formats.Rec
 }
 
 func keyOf(settings string, r formats.Record) output.Key {
-	hash := sha256.New()
-	fmt.Fprintf(hash, "%q%q%q", settings, r.ID, r.Text)
-	for _, rewrite := range r.Rewrites {
-		fmt.Fprintf(hash, "%q%q", rewrite.GetModel(), rewrite.GetText())
-	}
-	return output.Key(hash.Sum(nil))
+	return output.Key(wire.Digest(r.Rewrites, settings, r.ID, r.Text))
 }

@@ -1,9 +1,9 @@
 // Package kernel is the vectorised arithmetic under the scorer's forward pass
 // and the detector's trained networks.
 //
-// Every kernel has a plain Go twin in plain.go, which defines its result and
-// serves processors without generated assembly. A row's result never depends
-// on the rows computed beside it.
+// The plain Go twins in plain.go define the kernels' results, and serve
+// processors without generated assembly. A row's result never depends on the
+// rows computed beside it.
 package kernel
 
 import (
@@ -36,7 +36,7 @@ type set struct {
 	swiglu    func(gate, up []float32)
 	rope      func(x, y, cos, sin []float32)
 
-	// Only a narrow set has this. See narrow.go.
+	// energies gives each run of x the greater of its halves' energies. Only a narrow set has it: see narrow.go.
 	energies func(dst []uint32, x []uint8)
 }
 

@@ -126,6 +126,16 @@ func TestQuantizedProductDoesNotSaturate(t *testing.T) {
 	})
 }
 
+func energiesPlain(dst []uint32, x []uint8) {
+	for r := range dst {
+		var sums [2]int32
+		for i, value := range x[r*run:][:run] {
+			sums[half(i)] += signed(value) * signed(value)
+		}
+		dst[r] = uint32(max(sums[0], sums[1]))
+	}
+}
+
 // Rows that resemble each other give sums as large as their energies allow, on both sides of what fits in 16 bits.
 func TestQuantizedProductIsExactAtEveryLoudness(t *testing.T) {
 	withEachSet(t, func(t *testing.T, random *rand.Rand) {

@@ -19,17 +19,6 @@ const narrowRows = 24
 // half says which of a run's two sums an input belongs to.
 func half(input int) int { return input / 2 % 2 }
 
-// energiesPlain gives each run of x the greater of its halves' energies.
-func energiesPlain(dst []uint32, x []uint8) {
-	for r := range dst {
-		var sums [2]int32
-		for i, value := range x[r*run:][:run] {
-			sums[half(i)] += signed(value) * signed(value)
-		}
-		dst[r] = uint32(max(sums[0], sums[1]))
-	}
-}
-
 // runsSize is what a narrow panel has after its scales: for each run, two 16-bit offsets
 // an output; then for each run, the most energy that its inputs may have.
 func runsSize(in int) int { return in/run*4*Panel + RoundUp(in/run*4, 64) }

@@ -29,9 +29,6 @@ type Client struct {
 	CertFile, CertKeyFile string
 }
 
-// Dial connects to a server at address, anonymously.
-func Dial(address string) (*grpc.ClientConn, error) { return Client{}.Dial(address) }
-
 // Dial connects to every replica behind an address, or behind several with commas
 // between them. "https://" before it turns TLS on.
 func (c Client) Dial(address string) (*grpc.ClientConn, error) {

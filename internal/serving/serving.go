@@ -60,9 +60,6 @@ type Server struct {
 	stop     func()
 }
 
-// Start serves services in memory, unguarded.
-func Start(services ...Service) *Server { return Config{}.Start(services...) }
-
 // Start serves services in memory. They are ready until SetReady says otherwise.
 func (c Config) Start(services ...Service) *Server {
 	s := &Server{Config: c, health: health.NewServer(), memory: bufconn.Listen(1 << 20), stopping: make(chan struct{})}

@@ -57,7 +57,7 @@ func TestAPanicOrAHangFailsOneCall(t *testing.T) {
 
 func TestSilentConnectionsAreClosed(t *testing.T) {
 	listen := func() net.Listener { return fixture.Must(net.Listen("tcp", "127.0.0.1:0")) }
-	server, forGRPC, forHTTP := Start(wayward{}), listen(), listen()
+	server, forGRPC, forHTTP := Config{}.Start(wayward{}), listen(), listen()
 	defer server.Stop(0)
 	go func() { _ = server.Serve(forGRPC) }()
 	defer Config{}.ServeHTTP(forHTTP, http.NotFoundHandler(), true, nil).Stop(0)

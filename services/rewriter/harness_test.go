@@ -33,7 +33,7 @@ func start(t *testing.T, config Config, answer func(call)) client {
 }
 
 func serve(t *testing.T, config Config) rewriterv1.RewriterServiceClient {
-	server := serving.Start(fixture.Must(New(config)))
+	server := serving.Config{}.Start(fixture.Must(New(config)))
 	conn := fixture.Must(server.Dial())
 	t.Cleanup(func() {
 		conn.Close()

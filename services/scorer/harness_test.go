@@ -28,7 +28,7 @@ type client struct {
 }
 
 func serve(t testing.TB, s *Scorer) client {
-	server := serving.Start(s)
+	server := serving.Config{}.Start(s)
 	conn := fixture.Must(server.Dial())
 	t.Cleanup(func() {
 		conn.Close()

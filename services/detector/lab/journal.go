@@ -2,10 +2,11 @@ package lab
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
+
+	"github.com/inktrace/inktrace/internal/wire"
 )
 
 // journal records verdicts as they come, so that an interrupted run can resume.
@@ -36,12 +37,7 @@ func openJournal(path string) (*journal, error) {
 
 // once returns the recorded verdicts for an example, or else records those that judge gives.
 func (j *journal) once(e *Example, judge func() (verdicts, error)) (verdicts, error) {
-	hash := sha256.New()
-	fmt.Fprintf(hash, "%q", e.Text)
-	for _, r := range e.Rewrites {
-		fmt.Fprintf(hash, "%q%q", r.GetModel(), r.GetText())
-	}
-	key := fmt.Sprintf("%x", hash.Sum(nil))
+	key := fmt.Sprintf("%x", wire.Digest(e.Rewrites, e.Text))
 	if known, ok := j.earlier[key]; ok {
 		return known, nil
 	}

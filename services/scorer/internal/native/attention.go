@@ -1,42 +1,10 @@
 package native
 
-import (
-	"math"
-
-	"github.com/inktrace/inktrace/internal/kernel"
-)
+import "github.com/inktrace/inktrace/internal/kernel"
 
 // queryRows is how many queries meet the keys at once. More would waste work
 // on keys that lie in their future.
 const queryRows = 4 * kernel.TileRows
-
-// project computes a block's queries, keys and values, and turns the first two by their positions.
-func (w *worker) project(l layer, kept *projections, x kernel.Matrix, b block) {
-	qkv := kept.qkv
-	l.qkv.Mul(qkv.RowRange(b.from, b.to), w.quantize(l.qkv, x))
-	c, half := w.config, w.config.headWidth()/2
-	scale := float32(1 / math.Sqrt(float64(c.HeadSize)))
-	for _, s := range b.segments {
-		for position := s.from; position < s.to; position++ {
-			row := qkv.Row(s.start + position)
-			cos, sin := w.cos.Row(position), w.sin.Row(position)
-			for i, bias := range l.biases {
-				row[i] += bias
-			}
-			for head := 0; head < c.valuesAt(); head += 2 * half {
-				if values := row[head:][:2*half]; l.headGains != nil {
-					factor := 1 / w.rms(values, c.HeadSize)
-					for i, gain := range l.headGains[head:][:2*half] {
-						values[i] *= factor * gain
-					}
-				}
-				kernel.Rope(row[head:head+half], row[head+half:], cos, sin)
-			}
-			kernel.Scale(row[:c.keysAt()], scale)
-		}
-		w.shareKeys(kept, s)
-	}
-}
 
 // attend returns the output of causal attention for a block's rows.
 func (w *worker) attend(kept *projections, b block) kernel.Matrix {
@@ -58,6 +26,21 @@ func (w *worker) attend(kept *projections, b block) kernel.Matrix {
 		}
 	}
 	return w.attended
+}
+
+// findKeys sets w.keys to the panels of one head that a segment sees. A later block may still be
+// filling the last, so that one is made anew. Its spare columns hold stale keys, whose scores Softmax discards.
+func (w *worker) findKeys(p *projections, s segment, head int) {
+	c, whole := w.config, inWholePanels(s.to)
+	w.keys = w.keys[:0]
+	for from := 0; from < whole; from += kernel.Panel {
+		w.keys = append(w.keys, p.panel(c, s, from).RowRange(head*c.headWidth(), (head+1)*c.headWidth()))
+	}
+	if whole < s.to {
+		w.lastKeys.Reshape(c.headWidth(), kernel.Panel)
+		transpose(w.lastKeys, c.head(p.qkv.RowRange(s.start+whole, s.start+s.to), c.keysAt(), head))
+		w.keys = append(w.keys, w.lastKeys)
+	}
 }
 
 // attendHead attends with queries that belong to the last rows of values.

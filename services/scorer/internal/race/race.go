@@ -18,7 +18,7 @@ import (
 func Run(b *testing.B, model string, bare func(tokens []uint32)) {
 	service := fixture.Must(scorer.New(b.Context(), scorer.Config{Model: model, Library: fixture.Libraries(b)}))
 	defer service.Close()
-	server := serving.Start(service)
+	server := serving.Config{}.Start(service)
 	defer server.Stop(0)
 	client := scorerv1.NewScorerServiceClient(fixture.Must(server.Dial()))
 
