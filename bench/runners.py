@@ -66,13 +66,13 @@ def peer(model: str, precision: str, device: str) -> Iterator[Callable[[list[str
 
 @contextmanager
 def server(*flags: str) -> Iterator[dict[str, str]]:
-    """Yields the addresses of a running server, under "grpc" and "http"."""
+    """Yields the addresses of a running server, under "grpc" and "http", and its "pid"."""
     command = ["inktrace", "serve", "--grpc=127.0.0.1:0", "--http=127.0.0.1:0", "--log-format=json", *flags]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as child:
         try:
             assert child.stderr
-            logged: dict[str, str] = {}
-            while "http" not in logged:
+            logged = {"pid": str(child.pid)}
+            while ("grpc" if "scorer" in flags else "http") not in logged:
                 logged |= json.loads(child.stderr.readline())
             yield logged
         finally:

@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from pathlib import Path
 from statistics import fmean
 
 from runners import ROOT, Options, Runner, command, go_benchmark, over_grpc, over_json, peer, race, server
@@ -98,8 +99,12 @@ def cores(options: Options) -> None:
 
 def long_text(options: Options) -> None:
     for length in (5_000, 50_000):
-        taken = race({"": partial(command, ["detect"], "")}, real_texts(length, 1), options.rounds)[""]
-        print(f"detect takes {taken:.1f} s for one text of {length:,} tokens.")
+        with server("scorer") as scorer, server("detector", f"--scorer={scorer['grpc']}") as at:
+            detect = partial(over_grpc, at["grpc"], "fusion")
+            detect(real_texts(100, 1))
+            taken = race({"": detect}, real_texts(length, 1), options.rounds)[""]
+            peak = int(Path("/proc", scorer["pid"], "status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+        print(f"One text of {length:,} tokens takes {taken:.1f} s, and the scorer peaks at {peak:.0f} MB.")
 
 
 PARTS: dict[str, Callable[[Options], None]] = {
